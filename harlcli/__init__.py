@@ -1,0 +1,43 @@
+"""harl: fast experiments in heuristically accelerated reinforcement learning."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from harlcli.api.agents import Evaluation, evaluate
+    from harlcli.api.checking import Checked, check
+    from harlcli.api.results import Run, Sweep, load
+    from harlcli.api.running import resume, run, sweep
+    from harlcli.errors import HarlError, InputError
+
+# Imported on first use, so that each command waits only for the libraries that it needs.
+_HOMES = {
+    "api.agents": ("Evaluation", "evaluate"),
+    "api.checking": ("Checked", "check"),
+    "api.results": ("Run", "Sweep", "load"),
+    "api.running": ("resume", "run", "sweep"),
+    "errors": ("HarlError", "InputError"),
+}
+__all__ = [
+    "Checked",
+    "Evaluation",
+    "HarlError",
+    "InputError",
+    "Run",
+    "Sweep",
+    "check",
+    "evaluate",
+    "load",
+    "resume",
+    "run",
+    "sweep",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

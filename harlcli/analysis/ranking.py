@@ -1,0 +1,137 @@
+"""Ranks a sweep's cells, and finds those that cannot be told apart from the best."""
+
+import json
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from harlcli.analysis.metrics import METRICS, higher_is_better, per_trial, summarise, trouble
+from harlcli.analysis.statistics import LEVEL, Estimate, compare, holm
+from harlcli.store.manifest import UnreadableError
+from harlcli.store.run import RunDirectory
+from harlcli.store.sweep import CellEntry, SweepDirectory, spelled
+
+
+@dataclass
+class RankedCell:
+    entry: CellEntry
+    status: str  # ok, diverged, failed, partial, damaged or not started
+    problem: str = ""
+    run: RunDirectory | None = None
+    summary: dict[str, Estimate] = field(default_factory=dict)
+    task: int = 0  # cells are ranked only against those with the same scenario and budget
+    rank: int | None = None  # only cells that are ok have one
+    p: float = math.nan  # of its difference from the best, Holm-adjusted
+    wins: bool = False  # it is the best of its case
+    rerun: RunDirectory | None = None  # a winner's run on fresh seeds
+
+    @property
+    def ties_with_best(self) -> bool:
+        return self.rank is not None and not self.p < LEVEL
+
+
+def task_of(settings: dict[str, Any]) -> str:
+    """Equal for runs whose scores can be compared: the same scenario and the same budget."""
+    scenario = {key: value for key, value in settings["scenario"].items() if key != "seed"}
+    return json.dumps([scenario, settings.get("episodes"), settings.get("steps")], sort_keys=True)
+
+
+def by_trial(run: RunDirectory, metric: str) -> dict[Hashable, float]:
+    """A metric's values, under keys that are equal for trials that meet the same starts and mazes."""
+    seeds = run.settings["seed"], run.settings["scenario"].get("seed", run.settings["seed"])
+    values = per_trial(run.trials, metric, run.score).tolist()
+    return {
+        (*seeds, trial): value
+        for trial, value in zip(run.trials["trial"].tolist(), values, strict=True)
+    }
+
+
+def rank(sweep: SweepDirectory) -> list[RankedCell]:
+    """Every cell: task by task from the best down, and last those that cannot win."""
+    cells = [_read(sweep, entry) for entry in sweep.cells]
+    tasks: dict[str, list[RankedCell]] = defaultdict(list)
+    for cell in cells:
+        if cell.run:
+            tasks[task_of(cell.run.settings)].append(cell)
+    for number, members in enumerate(tasks.values(), 1):
+        for cell in members:
+            cell.task = number
+        _rank_task([cell for cell in members if cell.status == "ok"], sweep.metric)
+    return sorted(cells, key=lambda cell: (cell.rank is None, cell.task, cell.rank or 0))
+
+
+def _read(sweep: SweepDirectory, entry: CellEntry) -> RankedCell:
+    try:
+        if not (run := sweep.cell_run(entry)):
+            return RankedCell(entry, "not started")
+        cell = RankedCell(
+            entry, "ok", "", run, summarise(run.trials, run.score), rerun=sweep.winner_run(entry)
+        )
+    except UnreadableError as error:
+        return RankedCell(entry, "damaged", str(error))
+    if run.shortfall:
+        cell.status, cell.problem = "failed" if run.status == "failed" else "partial", run.shortfall
+    elif diverged := trouble(run.trials)["diverged"]:
+        cell.status, cell.problem = (
+            "diverged",
+            f"the weights of {diverged} of {len(run.trials)} trials diverged",
+        )
+    return cell
+
+
+def _rank_task(cells: list[RankedCell], metric: str) -> None:
+    runs = {cell.entry.directory: cell.run for cell in cells if cell.run}
+    if not runs:
+        return
+    sign = -1 if higher_is_better(metric, next(iter(runs.values())).score) else 1
+    cells.sort(key=lambda cell: sign * cell.summary[metric].mean)
+    best = by_trial(runs.pop(cells[0].entry.directory), metric)
+    p_values = dict(
+        zip(
+            runs,
+            holm([compare(by_trial(run, metric), best).p for run in runs.values()]),
+            strict=True,
+        )
+    )
+    won: set[str] = set()
+    for place, cell in enumerate(cells, 1):
+        cell.rank, cell.p = place, p_values.get(cell.entry.directory, math.nan)
+        cell.wins = cell.entry.case not in won
+        won.add(cell.entry.case)
+
+
+def ranking_rows(cells: list[RankedCell], metric: str) -> Iterator[list[object]]:
+    """`sweep.csv`."""
+    keys = list(dict.fromkeys(key for cell in cells for key in cell.entry.values))
+    shown = [
+        f"{name}{part}"
+        for name in (*METRICS, f"fresh_{metric}")
+        for part in ("", "_ci_low", "_ci_high")
+    ]
+    yield [
+        "cell",
+        "case",
+        *keys,
+        "status",
+        "task",
+        "rank",
+        "ties_with_best",
+        "p_holm",
+        "n",
+        *shown,
+        "problem",
+    ]
+    for cell in cells:
+        fresh = summarise(cell.rerun.trials, cell.rerun.score).get(metric) if cell.rerun else None
+        estimates = [*map(cell.summary.get, METRICS), fresh]
+        values = (cell.entry.values.get(key, "") for key in keys)
+        yield [
+            *(cell.entry.directory, cell.entry.case),
+            *(value if type(value) in (int, float) else spelled(value) for value in values),
+            *(cell.status, cell.task, cell.rank, int(cell.ties_with_best), cell.p),
+            len(cell.run.trials) if cell.run else 0,
+            *(number for found in estimates for number in (found[:3] if found else [""] * 3)),
+            cell.problem,
+        ]

@@ -1,0 +1,152 @@
+"""The tables that describe one run or one sweep."""
+
+from collections.abc import Mapping
+
+from harlcli.analysis.metrics import METRICS, summarise, trouble
+from harlcli.analysis.ranking import RankedCell
+from harlcli.analysis.statistics import Estimate
+from harlcli.analysis.tables import Table, decimals, interval, number, plus_minus
+from harlcli.store.run import Records, RunDirectory
+from harlcli.store.sweep import SweepDirectory, spelled
+
+DIRECTIONS = {"steps": "steps to the goal, lower is better", "return": "return, higher is better"}
+
+
+def estimates_table(
+    title: str, summary: Mapping[str, Estimate], meanings: Mapping[str, str], notes: list[str]
+) -> Table:
+    rows = [
+        [name, meanings[name], number(found.mean, decimals(found)), interval(found)]
+        for name, found in summary.items()
+    ]
+    return Table(title, ["metric", "", "mean", "95% interval"], rows, notes, text_columns=2)
+
+
+def run_table(run: RunDirectory) -> Table:
+    settings = run.settings
+    budget = (
+        f"{settings['steps']:,} steps"
+        if "steps" in settings
+        else f"{settings['episodes']:,} episodes"
+    )
+    notes = [
+        f"Score: {DIRECTIONS[run.score]}.",
+        *trouble_notes(run.trials, run.score),
+        *source_notes(run),
+    ]
+    meanings = {name: metric.meaning for name, metric in METRICS.items()}
+    title = f"{run.name}: {len(run.trials):,} trials of {budget}"
+    return estimates_table(title, summarise(run.trials, run.score), meanings, notes)
+
+
+def trouble_notes(trials: Records, score: str) -> list[str]:
+    counts, notes = trouble(trials), []
+    if counts["never_succeeded"]:
+        counted = "; they count at the time limit" if score == "steps" else ""
+        notes.append(
+            f"{counts['never_succeeded']} of {len(trials)} trials never succeeded{counted}."
+        )
+    if counts["diverged"]:
+        notes.append(
+            f"{counts['diverged']} of {len(trials)} trials diverged and are counted as they played; lower alpha."
+        )
+    return notes
+
+
+def source_notes(run: RunDirectory) -> list[str]:
+    if not (cost := run.manifest.get("source_cost")):
+        return []
+    spent = (
+        f"{cost['episodes']:,.0f} episodes, {cost['steps']:,.0f} steps and {cost['seconds']:.3g} s"
+    )
+    return [f"Not included: training the saved pheromone took {spent} per trial."]
+
+
+def sweep_tables(
+    sweep: SweepDirectory, cells: list[RankedCell], most_rows: int | None = None
+) -> list[Table]:
+    """The ranking of each task, the cells that cannot win, and the winners on fresh seeds."""
+    tasks = sorted({cell.task for cell in cells if cell.rank})
+    tables = [
+        _ranking(
+            sweep,
+            [c for c in cells if c.rank and c.task == task],
+            f", task {task}" * (len(tasks) > 1),
+            most_rows,
+        )
+        for task in tasks
+    ]
+    if unranked := [cell for cell in cells if not cell.rank]:
+        rows = [[cell.entry.label, cell.status, cell.problem] for cell in unranked[:most_rows]]
+        notes = [f"{len(unranked) - len(rows)} more are in sweep.csv."] * (
+            len(unranked) > len(rows)
+        )
+        tables.append(
+            Table(f"{sweep.name}: cells that cannot win", ["cell", "status", "why"], rows, notes, 3)
+        )
+    if any(cell.wins and cell.rerun for cell in cells):
+        tables.append(_winners(sweep, cells))
+    return tables
+
+
+def _ranking(
+    sweep: SweepDirectory, cells: list[RankedCell], suffix: str, most_rows: int | None
+) -> Table:
+    keys = list(dict.fromkeys(key for cell in cells for key in cell.entry.values))
+    short = [key.rpartition(".")[2] for key in keys]
+    cases = ["case"] * any(cell.entry.case for cell in cells)
+    metrics = list(dict.fromkeys([sweep.metric, "mean", "final"]))[:2]
+    shown = [
+        cell
+        for place, cell in enumerate(cells)
+        if most_rows is None or place < most_rows or cell.wins
+    ]
+    rows = [
+        [
+            f"{cell.rank}{' ≈' if cell.ties_with_best and cell.rank != 1 else ''}",
+            *[cell.entry.case] * len(cases),
+            *(spelled(cell.entry.values.get(key, "")) for key in keys),
+            *(plus_minus(cell.summary[metric]) for metric in metrics),
+        ]
+        for cell in shown
+    ]
+    ties = sum(cell.ties_with_best for cell in cells) - 1
+    notes = [
+        f"≈ {ties} of the other {len(cells) - 1} cells cannot be told apart from the best (Holm-adjusted p ≥ 0.05).",
+        *[f"{len(cells) - len(shown)} more cells are in sweep.csv."] * (len(cells) > len(shown)),
+    ]
+    assert cells[0].run
+    header = [
+        "rank",
+        *cases,
+        *(short if len(set(short)) == len(short) and "name" not in short else keys),
+        *metrics,
+    ]
+    title = f"{sweep.name}{suffix}: cells by {sweep.metric} ({DIRECTIONS[cells[0].run.score]})"
+    return Table(title, header, rows, notes[len(cells) == 1 :], len(header) - len(metrics))
+
+
+def _winners(sweep: SweepDirectory, cells: list[RankedCell]) -> Table:
+    rows, notes = (
+        [],
+        ["Quote the fresh figure: the sweep's own is flattered by having been picked."],
+    )
+    for cell in cells:
+        if cell.wins and (rerun := cell.rerun):
+            fresh = summarise(rerun.trials, rerun.score)[sweep.metric]
+            rows.append(
+                [
+                    cell.entry.label,
+                    plus_minus(cell.summary[sweep.metric]),
+                    plus_minus(fresh),
+                    str(fresh.n),
+                ]
+            )
+            remarks = [
+                *filter(None, [rerun.shortfall]),
+                *trouble_notes(rerun.trials, rerun.score),
+                *source_notes(rerun),
+            ]
+            notes += [f"{cell.entry.label}: {remark}" for remark in remarks]
+    header = ["winner", "in the sweep", "on fresh seeds", "trials"]
+    return Table(f"{sweep.name}: {sweep.metric} of each winner", header, rows, notes)

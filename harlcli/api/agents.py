@@ -1,0 +1,57 @@
+"""Scoring saved agents."""
+
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from harlcli.analysis.statistics import Estimate, estimate
+from harlcli.errors import HarlError, InputError
+from harlcli.runner import replay
+from harlcli.runner.pools import open_pool
+from harlcli.runner.scheduling import Progress, Scheduler
+from harlcli.scenarios import build_scenario
+from harlcli.store.discovery import open_directory
+from harlcli.store.records import TRIAL_DTYPE
+from harlcli.store.run import Records, RunDirectory
+from harlcli.store.sweep import SweepDirectory
+
+
+class Evaluation(NamedTuple):
+    run: RunDirectory
+    episodes: int  # per agent
+    agents: Records  # a record per agent, with the columns of `trials.csv`
+    summary: dict[str, Estimate]  # `return`, `steps` and `success_rate` per episode
+    threshold: float | None  # the mean return at which Gymnasium calls the task solved
+
+
+def run_with_agents(directory: str | PathLike[str]) -> RunDirectory:
+    """A run itself, or a sweep's best cell as rerun on fresh seeds."""
+    found = open_directory(Path(directory))
+    if not isinstance(found, SweepDirectory):
+        return found
+    if not (best := found.best_run()):
+        raise InputError(f"{directory}: this sweep has no winner yet")
+    return best
+
+
+def evaluate(
+    directory: str | PathLike[str],
+    episodes: int = 100,
+    *,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Play each saved agent greedily, without learning or advice, on fresh starts."""
+    work = replay.Evaluation(run := run_with_agents(directory), episodes)
+    with open_pool([work.job], workers, None) as pool:
+        Scheduler([work], pool, progress).run()
+    if work.failures:
+        raise HarlError(f"{len(work.failures)} agents could not be evaluated: {work.failures[0]}")
+    agents = np.array(sorted(work.scores), TRIAL_DTYPE)
+    columns = {"return": "total_return", "steps": "steps", "success_rate": "successes"}
+    summary = {name: estimate(agents[column] / episodes) for name, column in columns.items()}
+    summary["success_rate"] = summary["success_rate"].within(0, 1)
+    threshold = build_scenario(work.job.config.scenario, work.job.files).reward_threshold
+    return Evaluation(run, episodes, agents, summary, threshold)

@@ -1,0 +1,175 @@
+"""Starting and finishing runs and sweeps."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from harlcli.analysis.metrics import summary_rows
+from harlcli.analysis.ranking import rank, ranking_rows
+from harlcli.api.checking import Checked, ConfigLike, check
+from harlcli.api.results import Run, Sweep, load
+from harlcli.config.layering import Overrides
+from harlcli.errors import HarlError, InputError
+from harlcli.runner.plan import Plan
+from harlcli.runner.pools import Pool, open_pool
+from harlcli.runner.recording import carry_out, create, require_same_engine, require_unchanged
+from harlcli.runner.scheduling import Progress
+from harlcli.store.discovery import open_directory, owner
+from harlcli.store.files import locked, new_directory
+from harlcli.store.manifest import CONFIG
+from harlcli.store.run import RunDirectory
+from harlcli.store.sweep import SweepDirectory
+
+
+def run(
+    config: ConfigLike,
+    overrides: Overrides = (),
+    *,
+    out: str | PathLike[str] = "runs",
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Run:
+    """Run one experiment into a new directory under `out`.
+
+    `config` is a YAML file or a dict; `overrides` is `["heuristic.psi=0.1"]` or
+    `{"heuristic.psi": 0.1}`. By default the trials use every core, or with `scheduler` a Dask cluster.
+    """
+    checked = check(config, overrides)
+    if checked.sweep:
+        raise checked.tree.value["sweep"].origin.error(
+            "sweep: this config is a sweep; use `harl sweep`, or add `sweep=none` to run it without"
+        )
+    with (
+        _pool(checked, workers, scheduler) as pool,
+        locked(path := new_directory(Path(out), checked.name)),
+    ):
+        create(path, checked.plan)
+        with _resumable(path):
+            carry_out({path: checked.plan}, path, pool, summary_rows, progress)
+    return Run(path)
+
+
+def sweep(
+    config: ConfigLike,
+    overrides: Overrides = (),
+    *,
+    out: str | PathLike[str] = "runs",
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Sweep:
+    """Run every cell of a config's `sweep:` block, then each case's winner on fresh seeds."""
+    checked = check(config, overrides)
+    if not checked.sweep:
+        raise checked.tree.origin.error("has no `sweep:` block; add one, or use `harl run`")
+    with (
+        _pool(checked, workers, scheduler) as pool,
+        locked(path := new_directory(Path(out), checked.name)),
+    ):
+        facts = {"metric": checked.sweep.metric, "digest": checked.digest}
+        directory = SweepDirectory.create(
+            path, checked.config, checked.plan.job.engine, checked.cells, **facts
+        )
+        with _resumable(path):
+            return _finish_sweep(directory, checked, pool, progress)
+
+
+def resume(
+    directory: str | PathLike[str],
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Run | Sweep:
+    """Finish an interrupted run or sweep, and try its failed trials again."""
+    path = owner(Path(directory))
+    if open_directory(path).status == "complete":
+        return load(path)
+    with locked(path), _resumable(path):
+        found, checked = open_directory(path), check(path / CONFIG)
+        if isinstance(found, RunDirectory):
+            require_unchanged(found, checked.plan)
+        elif checked.digest != found.manifest["digest"]:
+            raise InputError(f"{path}: its config has changed since it started")
+        require_same_engine(path, found.manifest, checked.plan)
+        with _pool(checked, workers, scheduler) as pool:
+            if isinstance(found, SweepDirectory):
+                return _finish_sweep(found, checked, pool, progress)
+            carry_out({path: checked.plan}, path, pool, summary_rows, progress)
+    return Run(path)
+
+
+def _finish_sweep(
+    directory: SweepDirectory, checked: Checked, pool: Pool, progress: Progress | None
+) -> Sweep:
+    try:
+        directory.update(status="running", ended=None, winners=[])
+        cells = {
+            directory.cell_path(cell): checked.plans[cell.directory] for cell in directory.cells
+        }
+        carry_out(cells, directory.path, pool, summary_rows, progress)
+        ranking = rank(directory)
+        winners = [cell for cell in ranking if cell.wins]
+        reruns = {
+            directory.winner_path(cell.entry): _confirmation(
+                checked, checked.plans[cell.entry.directory]
+            )
+            for cell in winners
+        }
+        directory.update(winners=[cell.entry.directory for cell in winners])
+        carry_out(reruns, directory.path, pool, summary_rows, progress)
+        for cell in winners:
+            cell.rerun = directory.winner_run(cell.entry)
+        best = next(
+            (
+                plan.changed(name=f"{checked.name[:195]}_best").config.data()
+                for plan in reruns.values()
+            ),
+            None,
+        )
+        failed = any(
+            cell.status in ("failed", "damaged") or (cell.rerun and cell.rerun.shortfall)
+            for cell in ranking
+        )
+        directory.close(ranking_rows(ranking, directory.metric), best, failed)
+    except BaseException:
+        directory.interrupt()
+        raise
+    return Sweep(directory.path, ranking)
+
+
+def _confirmation(checked: Checked, plan: Plan) -> Plan:
+    """A winner on fresh seeds. Saved agents know only their own mazes, so those stay."""
+    assert checked.sweep
+    has_agents = isinstance(plan.source, RunDirectory) or plan.start is not None
+    config = plan.config.reseeded("confirmation", same_mazes=has_agents)
+    trials = checked.sweep.confirm_trials or config.trials
+    if has_agents and config.has_generated_mazes:
+        trials = min(trials, config.trials)
+    kept = checked.tree.value["save_agents"].value if "save_agents" in checked.tree.value else None
+    plan = replace(plan, job=replace(plan.job, config=config))
+    return plan.changed(trials=trials, save_agents=None if kept is None else config.save_agents)
+
+
+def _pool(
+    checked: Checked, workers: int | None, scheduler: str | None
+) -> AbstractContextManager[Pool]:
+    return open_pool([plan.job for plan in checked.plans.values()], workers, scheduler)
+
+
+@contextmanager
+def _resumable(path: Path) -> Iterator[None]:
+    advice = f"Finished trials are kept. To continue: harl resume {shlex.quote(str(path))}"
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, HarlError) as error:
+        raise HarlError(f"{error}\n{advice}") from error
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(advice)
+        raise

@@ -1,0 +1,51 @@
+"""The `harl` command: parse, call the API, print. Commands import what they need when they run."""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from harlcli import __version__
+from harlcli.cli import agents, configs, running
+from harlcli.cli.exits import reporting_errors
+from harlcli.cli.terminal import start_logging
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+for name, command in {
+    "run": running.run,
+    "sweep": running.sweep,
+    "resume": running.resume,
+    "check": configs.check,
+    "init": configs.init,
+    "schema": configs.schema,
+    "eval": agents.evaluate,
+}.items():
+    app.command(name)(reporting_errors(command))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"harl {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def harl(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Fast experiments in heuristically accelerated reinforcement learning."""
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    start_logging()
+    app()

@@ -1,0 +1,57 @@
+"""`harl check`, `harl init` and `harl schema`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import harlcli
+from harlcli.cli.options import Config, Overrides
+from harlcli.cli.terminal import inert, progress_bar, say
+
+
+def check(config: Config, overrides: Overrides = None) -> None:
+    """Validate a config; print it resolved, with the size of the job."""
+    from harlcli.config.document import dump
+
+    with progress_bar("Checking"):
+        checked = harlcli.check(config, overrides or ())
+    print(dump(checked.config), end="")
+    for cell in checked.cells:
+        print(f"# cell {cell.directory}: {' '.join(inert(cell.label).splitlines())}")
+    configs = [plan.config for plan in checked.plans.values()]
+    most_steps = sum(
+        c.trials * (c.steps or (c.episodes or 0) * (c.scenario.max_steps or 0)) for c in configs
+    )
+    sizes = [
+        *[f"{len(configs):,} cells"] * bool(checked.sweep),
+        f"{checked.trials:,} trials",
+        *[f"{checked.episodes:,} episodes"] * bool(checked.episodes),
+        f"{'at most ' * bool(checked.episodes)}{most_steps:,} steps",
+        f"{max(plan.trial_bytes for plan in checked.plans.values()) / 2**20:,.1f} MiB of tables per worker",
+    ]
+    print(f"# {', '.join(sizes)}")
+
+
+def init(
+    directory: Annotated[
+        Path, typer.Argument(metavar="[DIR]", help="Gets a configs/ folder.")
+    ] = Path(),
+) -> None:
+    """Copy the shipped configs. Files that exist are kept."""
+    from harlcli.api import scaffolding
+
+    written, kept = scaffolding.init(directory)
+    say(
+        f"Wrote {len(written)} files to {directory / 'configs'}"
+        + f", and kept {len(kept)} that exist" * bool(kept)
+    )
+    say(f"Try: harl run {directory / 'configs' / 'mcar_backward.yaml'}")
+
+
+def schema() -> None:
+    """Print a JSON Schema of configs, for editors."""
+    from harlcli.config.json_schema import json_schema
+
+    print(json.dumps(json_schema(), indent=2))

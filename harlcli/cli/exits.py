@@ -1,0 +1,35 @@
+"""Turns errors into messages and exit codes."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec
+
+import typer
+
+from harlcli.cli.terminal import say
+from harlcli.errors import HarlError, InputError
+
+P = ParamSpec("P")
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
+    @wraps(command)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            command(*args, **kwargs)
+        except BrokenPipeError:
+            raise  # Typer ends quietly
+        except (HarlError, OSError) as error:
+            say(f"error: {error}")
+            raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else FAILED) from None
+        except KeyboardInterrupt as interrupt:
+            say(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]))
+            sys.stdout.flush()
+            os._exit(
+                INTERRUPTED
+            )  # does not wait for a thread that is compiling or inside an environment
+
+    return guarded

@@ -1,0 +1,229 @@
+"""Builds one tree of settings from a file, the files that it extends, and overrides."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from harlcli.config import document
+from harlcli.config.agents import TemporalDifference
+from harlcli.config.document import Node, Origin
+from harlcli.config.fields import canonical, names
+
+MAX_FILES = 20
+BLOCKS = ("scenario", "algorithm", "tiling", "heuristic")
+DEFAULT_NAMES = {"algorithm": "sarsa", "tiling": "tiles"}
+PATHS = (("scenario", "layout"), ("scenario", "file"), ("heuristic", "file"), ("start_from",))
+SOURCE = ("heuristic", "source")
+OTHER_BUDGET = {"episodes": "steps", "steps": "episodes"}
+
+Keys = tuple[str, ...]
+Chain = tuple[Path, ...]
+Overrides = Iterable[str] | Mapping[str, Any]
+
+
+def load_tree(config: Path | Mapping[str, Any], overrides: Overrides = ()) -> Node:
+    if isinstance(config, Path):
+        tree = _load_file(config, ())
+    else:
+        tree = _resolve(Node.of(config, Origin("config", Path())), ())
+    patches = [tidy(patch) for patch in _override_patches(overrides)]
+    return apply(tree, patches)
+
+
+def apply(tree: Node, patches: Iterable[Node]) -> Node:
+    """Patches apply as one, so that it does not matter which of them changes a block's name."""
+    combined = tree.holding({})
+    for patch in patches:
+        combined = _merge(combined, patch, (), {})
+    return _merge(tree, combined, (), DEFAULT_NAMES)
+
+
+def nest(dotted: str, value: Node) -> Node:
+    """The block that sets one dotted key."""
+    keys = dotted.split(".")
+    if len(keys) > document.MAX_DEPTH:
+        raise value.origin.error(f"a key is nested more than {document.MAX_DEPTH} deep")
+    for key in reversed(keys):
+        value = Node({key: value}, value.origin)
+    return value
+
+
+def _override_patches(overrides: Overrides) -> Iterable[Node]:
+    if isinstance(overrides, Mapping):
+        for key, value in overrides.items():
+            yield nest(key, Node.of(value, Origin(f"override {key}", Path())))
+        return
+    for override in [overrides] if isinstance(overrides, str) else overrides:
+        origin = Origin(f"override {override[:80]}", Path())
+        key, equals, text = override.partition("=")
+        if not equals or not key.strip():
+            raise origin.error("write an override as KEY=VALUE, such as algorithm.alpha=0.1")
+        is_name = key.strip() == "name"  # `name=[red]` is a name, not a list
+        yield nest(key.strip(), Node(text, origin) if is_name else document.parse(text, origin))
+
+
+def _load_file(path: Path, chain: Chain) -> Node:
+    tree = document.read(path)
+    if tree.value is None:
+        raise tree.origin.error("is empty; a config needs at least a `scenario`")
+    if not tree.is_block:
+        raise tree.origin.error("must be a block of `key: value` lines")
+    if "name" not in tree.value:
+        tree = tree.holding({"name": Node(path.stem, tree.origin)} | tree.value)
+    return _resolve(tree, (*chain, path.resolve()))
+
+
+def _load_reference(key: str, node: Node, chain: Chain) -> Node:
+    path = _path(key, node)
+    if not path.is_file():
+        raise node.origin.error(f"{key}: there is no file {path}")
+    if path.resolve() in chain:
+        circle = " → ".join(file.name for file in (*chain, path))
+        raise node.origin.error(f"{key}: goes in a circle: {circle}")
+    if len(chain) >= MAX_FILES:
+        raise node.origin.error(f"{key}: goes through more than {MAX_FILES} files")
+    return _load_file(path, chain)
+
+
+def _resolve(tree: Node, chain: Chain) -> Node:
+    own = tidy(tree.holding({k: v for k, v in tree.value.items() if k != "extends"}), (), chain)
+    if "extends" not in tree.value:
+        return own
+    parent = _load_reference("extends", tree.value["extends"], chain)
+    return _merge(parent, own, (), DEFAULT_NAMES)
+
+
+def _path(key: str, node: Node) -> Path:
+    if isinstance(node.value, Path):
+        return node.origin.folder / node.value
+    text = node.value if isinstance(node.value, str) else node.text
+    if not text or "\0" in text or len(text) > 250:
+        raise node.origin.error(f"{key}: must be one path")
+    home = Path.home() if text.startswith("~/") else node.origin.folder
+    return home / text.removeprefix("~/").replace("\\", "/")
+
+
+def tidy(node: Node, keys: Keys = (), chain: Chain = ()) -> Node:
+    """Spell out what users may abbreviate: dotted keys, bare names, relative paths."""
+    if keys == ("name",) and node.text:
+        return node.holding(node.text)
+    if keys == ("sweep",):
+        return _tidy_sweep(node, chain)
+    if keys and keys[-1] in ("kwargs", "params"):
+        return node
+    if keys in PATHS and node.value is not None:
+        return node.holding(_path(".".join(keys), node).absolute())
+    if keys == SOURCE:
+        return _tidy_source(node, chain)
+    if len(keys) == 1 and keys[0] in BLOCKS and not isinstance(node.value, dict | list):
+        is_off = node.value in (None, False) or canonical(str(node.value)) == "none"
+        if is_off and keys[0] == "tiling":
+            return node.holding(None)
+        return node.holding({"name": node.holding("none") if is_off else node})
+    if not node.is_block:
+        return node
+    block = node.holding({})
+    for dotted, child in node.value.items():
+        ((key, child),) = nest(dotted, child).value.items()
+        block = _join(block, node.holding({key: tidy(child, (*keys, key), chain)}), keys)
+    return _with_module_file(block) if keys == ("scenario",) else block
+
+
+def _join(first: Node, second: Node, keys: Keys) -> Node:
+    """Two parts of one file, such as a block and a dotted key into it."""
+    if not (first.is_block and second.is_block):
+        where = f"it is also on line {first.origin.line or 1}"
+        raise second.origin.error(f"{'.'.join(keys)}: is given twice; {where}")
+    joined = dict(first.value)
+    for key, child in second.value.items():
+        joined[key] = _join(joined[key], child, (*keys, key)) if key in joined else child
+    return first.holding(joined)
+
+
+def _with_module_file(scenario: Node) -> Node:
+    """`id: module:Env-v0` with `module.py` beside the config is the same as naming that file."""
+    given = scenario.value.get("id")
+    if given and isinstance(given.value, str) and "file" not in scenario.value:
+        module, colon, name = given.value.partition(":")
+        file = given.origin.folder / f"{module}.py"
+        if colon and module.isidentifier() and len(module) < 200 and file.is_file():
+            changes = {"id": given.holding(name), "file": given.holding(file.absolute())}
+            return scenario.holding(scenario.value | changes)
+    return scenario
+
+
+def _tidy_source(node: Node, chain: Chain) -> Node:
+    """A config file is read in, so that the tree stands on its own."""
+    if node.is_block:
+        return _resolve(node, chain)
+    path = _path("heuristic.source", node)
+    if path.is_dir():
+        return node.holding(path.absolute())
+    return node.holding(_load_reference("heuristic.source", node, chain).value)
+
+
+def _tidy_sweep(sweep: Node, chain: Chain) -> Node:
+    if not sweep.is_block:
+        return sweep.holding(None) if str(sweep.value).lower() in ("none", "false") else sweep
+    parts = dict(sweep.value)
+    if "grid" in parts:
+        parts["grid"] = _tidy_grid(parts["grid"], chain)
+    if "cases" in parts and parts["cases"].is_block:
+        cases = {name: _tidy_case(case, chain) for name, case in parts["cases"].value.items()}
+        parts["cases"] = parts["cases"].holding(cases)
+    return sweep.holding(parts)
+
+
+def _tidy_case(case: Node, chain: Chain) -> Node:
+    if not case.is_block:
+        return case
+    settings = tidy(case.holding({k: v for k, v in case.value.items() if k != "grid"}), (), chain)
+    grid = {"grid": _tidy_grid(case.value["grid"], chain)} if "grid" in case.value else {}
+    return case.holding(settings.value | grid)
+
+
+def _tidy_grid(grid: Node, chain: Chain) -> Node:
+    """Axes by dotted key, whether they were written dotted or nested."""
+    axes: dict[str, Node] = {}
+
+    def collect(node: Node, dotted: str) -> None:
+        if node.is_block:
+            for key, child in node.value.items():
+                collect(child, f"{dotted}.{key}" if dotted else key)
+        elif dotted in axes:
+            raise node.origin.error(f"{dotted}: is given twice in the grid")
+        elif not isinstance(node.value, list) or not node.value:
+            raise node.origin.error(
+                f"{dotted or 'grid'}: a grid gives each key a list of values, such as [0.1, 0.5]"
+            )
+        else:
+            keys = tuple(dotted.split("."))
+            axes[dotted] = node.holding([tidy(item, keys, chain) for item in node.value])
+
+    collect(grid, "")
+    return grid.holding(axes)
+
+
+def _merge(base: Node, patch: Node, keys: Keys, default_names: Mapping[str, str]) -> Node:
+    if keys[-1:] in (("alpha",), ("epsilon",)) and patch.is_block and not base.is_block:
+        base = base.holding({"start": base})
+    if keys == SOURCE:
+        keys = ()  # a whole config of its own
+    if not (base.is_block and patch.is_block) or _renames(base, patch, keys, default_names):
+        return patch
+    replaced = [OTHER_BUDGET[key] for key in patch.value if key in OTHER_BUDGET and not keys]
+    merged = {key: child for key, child in base.value.items() if key not in replaced}
+    for key, child in patch.value.items():
+        merged[key] = (
+            _merge(merged[key], child, (*keys, key), default_names) if key in merged else child
+        )
+    return base.holding(merged)
+
+
+def _renames(base: Node, patch: Node, keys: Keys, default_names: Mapping[str, str]) -> bool:
+    """Whether the patch gives a block a name that takes other settings."""
+    if not keys or keys[-1] not in BLOCKS or "name" not in patch.value:
+        return False
+    old = base.value["name"].value if "name" in base.value else default_names.get(keys[-1])
+    both = {canonical(str(name)) for name in (old, patch.value["name"].value)}
+    return old is not None and len(both) > 1 and not both <= set(names(TemporalDifference))

@@ -1,0 +1,139 @@
+"""The settings of a whole experiment, and of a sweep over experiments."""
+
+import hashlib
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from harlcli.config.agents import Ahc, AnyAlgorithm, AnyTiling, Tiles
+from harlcli.config.fields import Seed, Settings, Whole, problem
+from harlcli.config.heuristics import AnyHeuristic, Pheromone
+from harlcli.config.scenarios import AnyScenario, Grid, Maze
+
+MAX_TRIALS = 1_000_000
+MAX_EPISODES = 10_000_000
+MAX_ROWS = 1_000_000_000
+MAX_CELLS = 20_000
+DEFAULT_EPISODES = 200
+
+
+class Config(Settings):
+    """One experiment."""
+
+    name: str = Field(
+        "run", min_length=1, max_length=200, description="By default the file's stem."
+    )
+    seed: Seed = Field(
+        0, description="With a trial's number, it fixes all of that trial's randomness."
+    )
+    trials: Whole = Field(100, ge=1, le=MAX_TRIALS, description="Independent repetitions.")
+    episodes: Whole | None = Field(
+        None,
+        ge=1,
+        le=MAX_EPISODES,
+        description=f"Episodes per trial; {DEFAULT_EPISODES} unless `steps` is given.",
+    )
+    steps: Whole | None = Field(
+        None,
+        ge=1,
+        le=10**12,
+        description="A budget of steps per trial instead; the last episode is played out.",
+    )
+    scenario: AnyScenario = Field(description="The problem.")
+    algorithm: AnyAlgorithm = Field(
+        {}, validate_default=True, description="The learner; by default `sarsa`."
+    )  # type: ignore[assignment]
+    tiling: AnyTiling | None = Field(None, description="The learner's features.")
+    heuristic: AnyHeuristic = Field(
+        {"name": "none"}, validate_default=True, description="What advises the learner."
+    )  # type: ignore[assignment]
+    start_from: Path | None = Field(
+        None, description="A run directory whose agents this run continues."
+    )
+    save_agents: Whole | None = Field(
+        None,
+        ge=0,
+        description="Save the agents of this many trials; by default all, or 1 per cell of a sweep.",
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_budget(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("steps") is None and data.get("episodes") is None:
+            return data | {"episodes": DEFAULT_EPISODES}
+        return data
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.episodes and self.steps:
+            raise problem("give a budget of `episodes` or of `steps`, not both", "steps")
+        if (rows := self.trials * (self.episodes or 1)) > MAX_ROWS:
+            raise problem(f"makes {rows:,} episodes in all; the limit is {MAX_ROWS:,}", "trials")
+        if isinstance(self.algorithm, Ahc):
+            if not isinstance(self.scenario, Maze | Grid):
+                raise problem(
+                    "`ahc` looks at neighbouring cells, so it needs a grid or a maze",
+                    "algorithm.name",
+                )
+            if self.heuristic.name != "none":
+                raise problem(
+                    "`ahc` has no action values to advise on; set `heuristic: none`", "heuristic"
+                )
+            if isinstance(self.tiling, Tiles):
+                raise problem("`ahc` keeps one utility per cell; set `tiling: tabular`", "tiling")
+        elif self.algorithm.carry_traces and self.colony > 1:
+            raise problem(
+                "would hand one learner's traces to the next in the colony",
+                "algorithm.carry_traces",
+            )
+        return self
+
+    @property
+    def colony(self) -> int:
+        return self.heuristic.colony if isinstance(self.heuristic, Pheromone) else 1
+
+    @property
+    def layout_seed(self) -> int:
+        own = self.scenario.seed if isinstance(self.scenario, Maze) else None
+        return self.seed if own is None else own
+
+    @property
+    def has_generated_mazes(self) -> bool:
+        return isinstance(self.scenario, Maze) and self.scenario.layout is None
+
+    def reseeded(self, purpose: str, same_mazes: bool) -> Self:
+        """This config on seeds that no ordinary run meets."""
+        seed = int.from_bytes(hashlib.sha256(f"{purpose} {self.seed}".encode()).digest()[:6])
+        scenario = self.scenario
+        if same_mazes and self.has_generated_mazes:
+            scenario = scenario.model_copy(update={"seed": self.layout_seed})
+        return self.model_copy(update={"seed": seed, "scenario": scenario})
+
+    def data(self) -> dict[str, Any]:
+        """Plain values that validate to this config again."""
+        return self.model_dump(by_alias=True, exclude_none=True)
+
+
+class Sweep(Settings):
+    """The `sweep:` block, which `harl sweep` runs."""
+
+    grid: dict[str, list[Any]] = Field(
+        {}, description="Dotted keys, each with a list of values to cross."
+    )
+    cases: dict[str, dict[str, Any] | None] = Field(
+        {},
+        description="Named sets of overrides, each with an optional `grid`; `grid` is crossed with each.",
+    )
+    metric: Literal["mean", "final", "ABS", "AIBS", "ATBS", "ATST", "success_rate"] = Field(
+        "mean", description="What cells are ranked by."
+    )
+    samples: Whole | None = Field(
+        None,
+        ge=1,
+        le=MAX_CELLS,
+        description="Run only this many cells of each case, drawn at random.",
+    )
+    confirm_trials: Whole | None = Field(
+        None, ge=1, le=MAX_TRIALS, description="Fresh trials for each winner; by default `trials`."
+    )

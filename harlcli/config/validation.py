@@ -1,0 +1,85 @@
+"""Checks a tree against the schema, and says where in which file a mistake is."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from harlcli.config.document import Node
+from harlcli.config.fields import Settings
+from harlcli.config.heuristics import Saved
+from harlcli.config.schema import Config
+from harlcli.errors import InputError, SettingError
+
+S = TypeVar("S", bound=Settings)
+MAX_REPORTED = 10
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """A valid config, with the tree that says where each setting came from."""
+
+    config: Config
+    tree: Node
+
+    @classmethod
+    def of(cls, tree: Node) -> "Experiment":
+        settings = tree.holding({key: node for key, node in tree.value.items() if key != "sweep"})
+        return cls(validate(Config, settings), settings)
+
+    @property
+    def source(self) -> "Experiment | None":
+        """The config that trains this one's saved pheromone, if it names one."""
+        heuristic = self.config.heuristic
+        if not isinstance(heuristic, Saved) or not isinstance(heuristic.source, dict):
+            return None
+        return Experiment.of(self.tree.value["heuristic"].value["source"])
+
+    @contextmanager
+    def located(self) -> Iterator[None]:
+        """Gives any `SettingError` its file and line."""
+        try:
+            yield
+        except SettingError as error:
+            raise InputError(_describe(self.tree, error.key.split("."), error.problem)) from None
+
+
+def validate(model: type[S], tree: Node, prefix: str = "") -> S:
+    try:
+        return model.model_validate(tree.data())
+    except ValidationError as failure:
+        lines = [
+            _describe(tree, _keys(error), _problem(error), prefix) for error in failure.errors()
+        ]
+        raise InputError("\n".join(list(dict.fromkeys(lines))[:MAX_REPORTED])) from None
+
+
+def _keys(error: Any) -> list[str | int]:
+    keys = [key for key in error["loc"] if not str(key).startswith("<")]  # not a union's tags
+    inner = error.get("ctx", {}).get("key")
+    return keys + (inner.split(".") if inner else [])
+
+
+def _problem(error: Any) -> str:
+    if error["type"] == "missing":
+        return "is required"
+    if error["type"] == "setting":
+        return str(error["msg"])
+    if error["type"] in ("model_type", "dict_type"):
+        return "must be a block of `key: value` lines"
+    given = "nothing" if error["input"] is None else f"{error['input']!r:.60}"
+    message = error["msg"].replace("Input should", "must").replace("valid tuple", "list")
+    return f"{message.partition(', ')[0] if 'pars' in error['type'] else message}; got {given}"
+
+
+def _describe(tree: Node, keys: Sequence[str | int], problem: str, prefix: str = "") -> str:
+    node = tree
+    for key in keys:
+        children = dict(enumerate(node.value)) if isinstance(node.value, list) else node.value
+        if not isinstance(children, dict) or key not in children:
+            break
+        node = children[key]
+    dotted = prefix + "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys)
+    return f"{node.origin}: {dotted.removeprefix('.') or 'config'}: {problem}"

@@ -1,0 +1,84 @@
+"""Importing this module registers the built-in scenarios as Gymnasium environments.
+
+    gymnasium.make("harlcli.envs:harl/Maze-v0", size=10)
+
+Keyword arguments are the scenario's settings. The dynamics are the very methods that harl compiles.
+"""
+
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from harlcli.config.layering import load_tree
+from harlcli.config.validation import Experiment
+from harlcli.kernels.protocols import TERMINATED
+from harlcli.kernels.random import LAYOUT, Random, derive
+from harlcli.scenarios import build_scenario, cartpole
+
+IDS = {
+    "MountainCar": ("mountain_car", 1000),
+    "MountainCar3D": ("mountain_car_3d", 5000),
+    "Maze": ("maze", 5000),
+    "Grid": ("grid", 5000),
+    "Acrobot": ("acrobot", 500),
+    "CartPole": ("cartpole", 500),
+}
+
+
+class ScenarioEnv(gymnasium.Env[Any, int]):
+    """A generated maze is the one that trial `trial` of a run with that `seed` meets."""
+
+    def __init__(
+        self, name: str, trial: int = 1, render_mode: None = None, **settings: Any
+    ) -> None:
+        config = Experiment.of(load_tree({"scenario": {"name": name, **settings}})).config
+        files = {path: path.read_bytes() for _, path in config.scenario if isinstance(path, Path)}
+        self.scenario, self.rng = build_scenario(config.scenario, files), Random()
+        with np.errstate(over="ignore"):  # the generator wraps around on purpose
+            self.rng.seed(derive(np.uint64(config.layout_seed), trial), LAYOUT)
+            self.scenario.begin_trial(self.rng)
+        low, high, whole, _ = np.array(self.scenario.dimensions).T
+        if isinstance(self.scenario, cartpole.CartPole):  # its bounds are for tiling, not limits
+            low, high = (
+                np.full(4, limit) for limit in (np.finfo(np.float32).min, np.finfo(np.float32).max)
+            )
+        self.observation_space = (
+            spaces.MultiDiscrete(high + 1)
+            if whole.all()
+            else spaces.Box(low, high, dtype=np.float64)
+        )
+        self.action_space = spaces.Discrete(self.scenario.actions)
+        self.state = np.zeros(len(low))
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        self.rng.state = self.np_random.integers(2**64, dtype=np.uint64)
+        with np.errstate(over="ignore"):
+            self.scenario.start(self.state, self.rng)
+        return self.state.astype(self.observation_space.dtype), {}
+
+    def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self.action_space.contains(action):
+            raise ValueError(f"{action!r} is not in {self.action_space}")
+        reward, ending = self.scenario.step(self.state, int(action), self.rng)
+        return (
+            self.state.astype(self.observation_space.dtype),
+            float(reward),
+            ending == TERMINATED,
+            False,
+            {},
+        )
+
+
+for title, (name, time_limit) in IDS.items():
+    gymnasium.register(
+        f"harl/{title}-v0",
+        f"{__name__}:ScenarioEnv",
+        max_episode_steps=time_limit,
+        kwargs={"name": name},
+    )

@@ -1,0 +1,17 @@
+"""What a heuristic may know when it is built."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from harlcli.kernels.protocols import Arrays, Scenario
+from harlcli.kernels.tiling import TileCoder
+
+
+class Context(NamedTuple):
+    scenario: Scenario
+    coder: TileCoder
+    gamma: float
+    max_steps: int
+    files: Mapping[Path, bytes]
+    source: Arrays | None  # any one of the saved agents that it will draw on

@@ -1,0 +1,205 @@
+"""Advice from pheromone, and the local and global updates that lay it."""
+
+import math
+
+import numpy as np
+
+from harlcli.config import heuristics as settings
+from harlcli.errors import SettingError
+from harlcli.heuristics.context import Context
+from harlcli.heuristics.pheromone.links import AdditiveLinks, JointLinks
+from harlcli.heuristics.pheromone.routes import Routes, absorb
+from harlcli.heuristics.pheromone.scent import Scent
+from harlcli.kernels.choice import TIE, best_actions, best_score, sample
+from harlcli.kernels.lanes import count, exp, first, lane, where
+from harlcli.kernels.protocols import NO_ADVICE, Arrays, Episode, Heuristic, Scenario, Sight
+from harlcli.kernels.struct import Fixed, Floats, Lanes, TileRows, Tiles, zeros
+from harlcli.kernels.tiling import TileCoder
+
+GREEDY, PROPORTIONAL, SOFTMAX, SHAPING = range(4)
+USES = {"greedy": GREEDY, "proportional": PROPORTIONAL, "softmax": SOFTMAX}
+NO_ACTION = -1  # what an episode's first link starts from
+NO_ROUTE = -1
+
+
+class Pheromone(Heuristic):
+    coder: TileCoder
+    scent: Scent
+    links: AdditiveLinks
+    routes: Routes
+    use: Fixed[int]
+    looks_ahead: Fixed[bool]
+    rho: float
+    initial: float
+    local_updates: bool
+    elitist: bool
+    least: float
+    most: float
+    adapts_psi: bool
+    full_psi: float
+    active: bool  # from a success until the next failure
+    last_key: np.uint64
+    imagined: Floats
+    imagined_tiles: TileRows
+
+    def __init__(self, given: settings.Pheromone, context: Context) -> None:
+        if given.strategy == "forward" and not context.scenario.has_model:
+            raise SettingError(
+                "heuristic.strategy",
+                "`forward` tries each action on a model, and a Gymnasium environment offers none; "
+                "use `backward`, or a compiled scenario",
+            )
+        super().__init__(given.psi, given.eta, given.beta)
+        coder, self.action_count = context.coder, context.scenario.actions
+        links = JointLinks if given.links == "joint" else AdditiveLinks
+        self.coder, self.links = coder, links(coder.rows, coder.active, self.action_count)
+        self.scent = Scent(self.links.rows, self.action_count)
+        self.routes = Routes(
+            given.ranks if given.deposit == "ranked" else 1, context.max_steps, coder.active
+        )
+        self.use = SHAPING if given.apply == "shaping" else USES[given.advice]
+        self.looks_ahead, self.elitist = given.strategy == "forward", given.deposit != "ant_system"
+        self.rho, self.initial, self.local_updates = given.rho, given.initial, given.local_updates
+        self.least, self.most = given.bounds or (0.0, math.inf)
+        self.adapts_psi, self.full_psi = given.adaptive_psi, given.psi
+        self.imagined = zeros(coder.dimensions)
+        self.imagined_tiles = zeros((1, coder.active), np.uint32)
+
+    def begin_trial(self) -> None:
+        self.scent.reset(self.initial)
+        self.links.clear()
+        self.routes.ranked, self.active = 0, False
+
+    def advise(self, scenario: Scenario, sight: Sight, episode: Episode) -> int:
+        if episode.steps == 0:
+            self.links.leave(sight.tiles, NO_ACTION)
+        if not self.active or self.use == SHAPING:
+            return NO_ADVICE
+        tau = self.ahead(scenario, sight) if self.looks_ahead else self.behind(sight, episode)
+        advice = self.choose(tau, sight)
+        if self.adapts_psi and advice != NO_ADVICE:
+            self.psi = self.full_psi * lead(tau, sight)
+        return advice
+
+    def behind(self, sight: Sight, episode: Episode) -> Lanes:
+        """τ(x_old, a_old, x, ·)"""
+        here = self.scent.read(self.links.arriving(sight.tiles))
+        # The link's first end is the same for every action: it changes their ratios, not their order.
+        if self.links.joint or episode.steps == 0 or (self.use == GREEDY and not self.adapts_psi):
+            return here
+        return 0.5 * (self.strength(episode.steps - 1) + here)
+
+    def ahead(self, scenario: Scenario, sight: Sight) -> Lanes:
+        """max over a′ of τ(x, ·, model(x, ·), a′)"""
+        beyond = scenario.real_actions
+        for action in range(scenario.actions):
+            for d in range(self.coder.dimensions):
+                self.imagined[d] = sight.state[d]
+            scenario.step(self.imagined, action, self.rng)
+            self.imagined_tiles[0] = self.coder.encode(self.imagined)
+            there = self.scent.read(self.links.between(sight.tiles, action, self.imagined_tiles[0]))
+            beyond = where(
+                lane(beyond, action), best_score(there, scenario.allowed(self.imagined)), beyond
+            )
+        return beyond if self.links.joint else 0.5 * (self.scent.read(sight.tiles) + beyond)
+
+    def choose(self, tau: Lanes, sight: Sight) -> int:
+        if self.use == GREEDY:
+            return self.favourite(tau, sight.allowed)
+        if count(best_actions(tau, sight.allowed)) == count(sight.allowed):
+            return NO_ADVICE
+        if self.use == SOFTMAX:
+            tau = exp((tau - best_score(tau, sight.allowed)) * self.scent.level)
+        return sample(tau, sight.allowed, self.rng)
+
+    def potential(self, sight: Sight, action: int) -> float:
+        if self.use != SHAPING or not self.active:
+            return 0.0
+        pheromone: float = self.scent.read(self.links.arriving(sight.tiles))[action]
+        return pheromone * self.scent.level / self.coder.layers
+
+    def after_choice(self, sight: Sight, action: int, episode: Episode) -> None:
+        key = np.uint64(action + 1)
+        for d in range(self.coder.dimensions):
+            key = absorb(key, sight.state[d])
+        came_from = self.last_key if self.links.joint and episode.steps > 0 else np.uint64(0)
+        rows = self.links.arriving(sight.tiles)
+        self.routes.record(episode.steps, rows, action, key + np.uint64(3) * came_from)
+        self.links.leave(sight.tiles, action)
+        self.last_key = key
+        if self.active and self.local_updates and episode.steps > 0:
+            self.update_locally(episode.steps - 1, self.scent.read(rows)[action])
+
+    def update_locally(self, now: int, next_strength: float) -> None:
+        """Pull the weaker of the two latest links toward their difference, then fade `now`."""
+        rho, joint = self.rho, self.links.joint
+        previous = now if joint else max(now - 1, 0)
+        # Additive links share `now`, so their difference is half that of their far ends.
+        gap = (next_strength - self.strength(previous)) * (1.0 if joint else 0.5)
+        weaker = previous if gap > TIE * next_strength else now + 1
+        gain = (1.0 - rho) * abs(gap) / self.coder.layers
+        self.scent.blend(self.rows(weaker), self.action(weaker), rho, gain)
+        if joint:
+            self.scent.blend(self.rows(now), self.action(now), rho, 0.0)
+        else:
+            self.scent.blend(self.rows(now), self.action(now), rho * rho, rho * gain)
+
+    def rows(self, step: int) -> Tiles:
+        return self.routes.tiles[self.routes.current + step]  # type: ignore[no-any-return]
+
+    def action(self, step: int) -> int:
+        return int(self.routes.actions[np.uint64(self.routes.current + step)])
+
+    def strength(self, step: int) -> float:
+        return float(self.scent.read(self.rows(step))[self.action(step)])
+
+    def after_episode(self, episode: Episode) -> None:
+        if episode.success or self.active:
+            self.update_globally(episode)
+        self.active = episode.success
+
+    def update_globally(self, episode: Episode) -> None:
+        routes = self.routes
+        self.scent.evaporate(self.rho)
+        latest = NO_ROUTE
+        if episode.success:
+            routes.finish(episode.steps, episode.total_reward)
+            latest = routes.rank_current()
+        for place in range(routes.ranks + 1):
+            ranked = self.elitist and place < routes.ranked
+            if ranked or place == latest:
+                self.lay(place, 1.0 - place / routes.ranks if ranked else 1.0)
+        if self.most < math.inf:
+            self.scent.hold_within(self.least, self.most)
+
+    def lay(self, place: int, share: float) -> None:
+        routes = self.routes
+        amount = share / (routes.cost(place) * self.scent.level)
+        for step in range(routes.order[place], routes.order[place] + routes.sizes[place]):
+            self.scent.deposit(routes.tiles[step], routes.actions[step], amount)
+
+    def learned(self) -> Arrays:
+        pheromone = self.scent.table[:, : self.action_count] * self.scent.level
+        if isinstance(self.links, JointLinks):
+            used = np.flatnonzero(self.links.owners)
+            return {
+                "link_pheromone": pheromone[used],
+                "link_rows": used,
+                "link_keys": self.links.owners[used],
+            }
+        return {"pheromone": pheromone}
+
+    def adopt(self, learned: Arrays) -> None:
+        table = self.scent.table[:, : self.action_count]
+        if isinstance(self.links, JointLinks) and "link_rows" in learned:
+            table[learned["link_rows"]] = learned["link_pheromone"]
+            self.links.owners[learned["link_rows"]] = learned["link_keys"]
+        elif not self.links.joint and "pheromone" in learned:
+            table[...] = learned["pheromone"]
+
+
+def lead(tau: Lanes, sight: Sight) -> float:
+    """How far the strongest link is ahead of the second, from 0 to 1."""
+    strongest = best_score(tau, sight.allowed)
+    others = sight.allowed & ~lane(tau, first((tau >= strongest) & sight.allowed))
+    return 1.0 - best_score(tau, others) / strongest

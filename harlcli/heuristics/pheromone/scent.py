@@ -1,0 +1,51 @@
+"""The pheromone table."""
+
+import math
+
+from harlcli.kernels.lanes import fill, gather, lane, lanes_for, where
+from harlcli.kernels.struct import Lanes, Struct, Table, Tiles, zeros
+
+RESCALE_BELOW = 1e-100
+
+
+class Scent(Struct):
+    """Pheromone is `level` times what the table holds, so evaporating all of it is one product.
+
+    `read` and `blend` work in the table's units: the local update is linear, so the level cancels.
+    """
+
+    table: Table
+    level: float
+
+    def __init__(self, rows: int, actions: int) -> None:
+        self.table = zeros((rows, lanes_for(actions)))
+
+    def reset(self, value: float) -> None:
+        fill(self.table, value)
+        self.level = 1.0
+
+    def read(self, rows: Tiles) -> Lanes:
+        return gather(self.table, rows)
+
+    def blend(self, rows: Tiles, action: int, keep: float, gain: float) -> None:
+        """w ← keep·w + gain, for one action's active weights."""
+        chosen = lane(self.table[0], action)
+        keeps, gains = where(chosen, keep, 1.0), where(chosen, gain, 0.0)
+        for row in rows:
+            self.table[row] = self.table[row] * keeps + gains
+
+    def deposit(self, rows: Tiles, action: int, stored: float) -> None:
+        gains = where(lane(self.table[0], action), stored, 0.0)
+        for row in rows:
+            self.table[row] += gains
+
+    def evaporate(self, rho: float) -> None:
+        self.level *= rho
+        if self.level < RESCALE_BELOW:
+            self.hold_within(0.0, math.inf)
+
+    def hold_within(self, least: float, most: float) -> None:
+        for row in range(len(self.table)):
+            weights = self.table[row] * self.level
+            self.table[row] = where(weights < least, least, where(weights > most, most, weights))
+        self.level = 1.0

@@ -1,0 +1,39 @@
+"""Pheromone that was trained earlier: frozen, on its own tiling, and in use from the first step."""
+
+import numpy as np
+
+from harlcli.config import heuristics as settings
+from harlcli.heuristics.context import Context
+from harlcli.kernels.lanes import gather, lanes_for
+from harlcli.kernels.protocols import NO_ADVICE, Arrays, Episode, Heuristic, Scenario, Sight
+from harlcli.kernels.struct import Fixed, Table, TileRows, zeros
+from harlcli.kernels.tiling import TileCoder
+
+
+class Saved(Heuristic):
+    coder: TileCoder
+    table: Table
+    tiles: TileRows
+    shapes: Fixed[bool]
+
+    def __init__(self, given: settings.Saved, context: Context) -> None:
+        super().__init__(given.psi, given.eta, given.beta)
+        self.coder = (
+            TileCoder.from_record(context.source["tiling"]) if context.source else context.coder
+        )
+        self.table = zeros((self.coder.rows, lanes_for(context.scenario.actions)))
+        self.tiles = zeros((1, self.coder.active), np.uint32)
+        self.shapes = given.apply == "shaping"
+
+    def draw_on(self, source: Arrays) -> None:
+        self.coder.offsets[...] = source["tiling"]["offsets"]
+        self.table[:, : source["pheromone"].shape[1]] = source["pheromone"]
+
+    def advise(self, scenario: Scenario, sight: Sight, episode: Episode) -> int:
+        self.tiles[0] = self.coder.encode(sight.state)
+        if self.shapes:
+            return NO_ADVICE
+        return self.favourite(gather(self.table, self.tiles[0]), sight.allowed)
+
+    def potential(self, sight: Sight, action: int) -> float:
+        return gather(self.table, self.tiles[0])[action] / self.coder.layers if self.shapes else 0.0

@@ -1,0 +1,5 @@
+"""The tile coder, the learners and the episode loop.
+
+Everything here is ordinary Python over NumPy arrays, and runs as such. `compiler` turns a tree
+of `Struct` objects into one machine-code function with every method inlined.
+"""

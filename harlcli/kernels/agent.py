@@ -1,0 +1,189 @@
+"""The heuristically accelerated temporal-difference agent."""
+
+from typing import Any
+
+import numpy as np
+
+from harlcli.kernels.choice import best_actions, best_score, pick, pick_best
+from harlcli.kernels.lanes import count, fill, lane, lanes_for, total, where
+from harlcli.kernels.learners import Learner
+from harlcli.kernels.protocols import (
+    NO_ADVICE,
+    TERMINATED,
+    TRUNCATED,
+    Agent,
+    Arrays,
+    Episode,
+    Heuristic,
+    Scenario,
+    Sight,
+)
+from harlcli.kernels.random import AGENT, HEURISTIC, TILING, Random
+from harlcli.kernels.schedule import Schedule
+from harlcli.kernels.struct import Fixed, Flags, Floats, Lanes, Struct, Table, TileRows, zeros
+from harlcli.kernels.tiling import TileCoder
+
+SARSA, Q_LEARNING, EXPECTED_SARSA = range(3)
+
+
+RECENT = 4  # states whose tiles are kept
+
+
+class Lesson(Struct):
+    """An update that is worked out but not yet applied."""
+
+    action: int
+    target: float
+    q_next: float
+    trace_decay: float
+
+
+class TdAgent(Agent):
+    """Each step's update is applied at the start of the next step, before anything reads the
+    weights. The result is the same, and the processor overlaps the update with the physics."""
+
+    coder: TileCoder
+    learner: Learner
+    heuristic: Heuristic
+    actions: Fixed[int]
+    bootstrap: Fixed[int]  # SARSA, Q_LEARNING or EXPECTED_SARSA
+    alpha: Schedule
+    epsilon: Schedule
+    gamma: float
+    trace_decay: float  # γλ
+    initial_weight: float
+    carry_traces: bool
+    timeout_is_terminal: bool
+    recent_tiles: TileRows
+    action: int
+    potential: float
+    lesson: Lesson
+    colony: int  # agents that take turns; all but the one now playing wait in `resting`
+    resting: Table
+    turn: int
+
+    def __init__(self, coder: TileCoder, actions: int, colony: int, **fields: Any) -> None:
+        super().__init__(coder=coder, actions=actions, colony=colony, **fields)
+        self.rng, self.lesson = Random(), Lesson()
+        self.recent_tiles = zeros((RECENT, coder.active), np.uint32)
+        self.resting = zeros(((colony - 1) * coder.rows, lanes_for(actions)))
+
+    def act(self, scenario: Scenario, state: Floats, episode: Episode) -> int:
+        self.recent_tiles[episode.steps % RECENT] = self.coder.encode(state)
+        tiles = self.recent_tiles[episode.steps % RECENT]
+        if episode.steps > 1:
+            self.learn(episode.steps - 2)
+        sight = Sight(state, tiles, self.learner.weights.values(tiles), scenario.allowed(state))
+
+        advice = self.heuristic.advise(scenario, sight, episode)
+        scores = self.accelerated(sight, advice)
+        if self.rng.random() < self.epsilon.value:
+            action = pick(sight.allowed, self.rng)
+        else:
+            action = pick_best(scores, sight.allowed, self.rng)
+
+        potential = self.heuristic.potential(sight, action)
+        if episode.steps > 0:
+            future = self.gamma * (self.next_value(sight, action, scores) + potential)
+            self.lesson.action = self.action
+            self.lesson.target = (
+                episode.reward - self.potential + (0.0 if self.is_final(episode) else future)
+            )
+            self.lesson.q_next = sight.q[action]
+            self.lesson.trace_decay = self.trace_decay if self.on_policy(sight, action) else 0.0
+            self.epsilon.after_step()
+        self.heuristic.after_choice(sight, action, episode)
+        self.action, self.potential = action, potential
+        return action
+
+    def learn(self, step: int) -> None:
+        tiles, lesson = self.recent_tiles[step % RECENT], self.lesson
+        self.learner.update(tiles, lesson.action, lesson.target, lesson.q_next, self.alpha.value)
+        self.learner.weights.decay_traces(lesson.trace_decay)
+        self.alpha.after_step()
+
+    def accelerated(self, sight: Sight, advice: int) -> Lanes:
+        """Q + ψH^β, where H is max Q − Q + η for the advised action and 0 for the others."""
+        if advice == NO_ADVICE:
+            return sight.q
+        h = best_score(sight.q, sight.allowed) + self.heuristic.eta - sight.q
+        if self.heuristic.beta != 1.0:
+            h = 0.0 * h + h[advice] ** self.heuristic.beta
+        return where(lane(h, advice), sight.q + self.heuristic.psi * h, sight.q)
+
+    def next_value(self, sight: Sight, action: int, scores: Lanes) -> float:
+        if self.bootstrap == Q_LEARNING:
+            return best_score(sight.q, sight.allowed)
+        if self.bootstrap == EXPECTED_SARSA:
+            epsilon, greedy = self.epsilon.value, best_actions(scores, sight.allowed)
+            return epsilon * mean(sight.q, sight.allowed) + (1 - epsilon) * mean(sight.q, greedy)
+        return float(sight.q[action])
+
+    def is_final(self, episode: Episode) -> bool:
+        """Whether nothing follows this state. A time limit only stops the watching."""
+        return episode.ending == TERMINATED or (
+            episode.ending == TRUNCATED and self.timeout_is_terminal
+        )
+
+    def on_policy(self, sight: Sight, action: int) -> bool:
+        """Watkins's Q(λ) cuts its traces when exploration or advice leaves the greedy policy."""
+        if self.bootstrap != Q_LEARNING:
+            return True
+        return count(best_actions(sight.q, sight.allowed) & lane(sight.q, action)) > 0
+
+    def begin_trial(self, scenario: Scenario, key: np.uint64) -> None:
+        self.rng.seed(key, TILING)
+        self.coder.begin_trial(self.rng)
+        self.rng.seed(key, AGENT)
+        self.heuristic.rng.seed(key, HEURISTIC)
+        self.heuristic.begin_trial()
+        self.alpha.begin_trial()
+        self.epsilon.begin_trial()
+        self.learner.weights.fill(self.initial_weight)
+        fill(self.resting, self.initial_weight)
+        self.turn = 0
+
+    def begin_episode(self) -> float:
+        if self.colony > 1:
+            self.change_turns()
+        self.learner.begin_episode()
+        return 0.0
+
+    def change_turns(self) -> None:
+        """Swap in the weights of the colony member that has rested longest."""
+        playing = self.learner.weights.base
+        first_row = self.turn * len(playing)
+        for row in range(len(playing)):
+            rested = 1.0 * self.resting[first_row + row]
+            self.resting[first_row + row] = playing[row]
+            playing[row] = rested
+        self.turn = (self.turn + 1) % (self.colony - 1)
+
+    def after_episode(self, scenario: Scenario, episode: Episode) -> None:
+        self.learn(episode.steps - 1)
+        if not self.carry_traces:
+            self.learner.weights.clear_traces()
+        self.heuristic.after_episode(episode)
+        self.alpha.after_episode()
+        self.epsilon.after_episode()
+
+    def values(self, scenario: Scenario, state: Floats) -> Lanes:
+        self.recent_tiles[0] = self.coder.encode(state)
+        return self.learner.weights.values(self.recent_tiles[0])
+
+    def learned(self, scenario: Scenario) -> Arrays:
+        weights = self.learner.weights.dense()[:, : self.actions].copy()
+        return {"weights": weights, "tiling": self.coder.record(), **self.heuristic.learned()}
+
+    def draw_on(self, source: Arrays) -> None:
+        self.heuristic.draw_on(source)
+
+    def adopt(self, scenario: Scenario, learned: Arrays) -> None:
+        self.coder.offsets[...] = learned["tiling"]["offsets"]
+        self.learner.weights.base[:, : self.actions] = learned["weights"]
+        self.resting[:, : self.actions] = np.tile(learned["weights"], (self.colony - 1, 1))
+        self.heuristic.adopt(learned)
+
+
+def mean(values: Lanes, among: Flags) -> float:
+    return total(where(among, values, 0.0)) / count(among)

@@ -1,0 +1,52 @@
+"""Picking one action among those that are allowed."""
+
+import math
+
+from harlcli.kernels.lanes import count, first, lane, largest, total, where
+from harlcli.kernels.random import Random
+from harlcli.kernels.struct import Flags, Lanes
+
+TIE = 1e-9  # scores this close, relatively, differ only by rounding
+
+
+def best_score(scores: Lanes, allowed: Flags) -> float:
+    return largest(where(allowed, scores, -math.inf))
+
+
+def near(scores: Lanes, best: float) -> Flags:
+    return scores >= best - TIE * abs(best)
+
+
+def best_actions(scores: Lanes, allowed: Flags) -> Flags:
+    winners = near(scores, best_score(scores, allowed)) & allowed
+    return winners if count(winners) else allowed  # no action wins once the scores are NaN
+
+
+def pick(candidates: Flags, rng: Random) -> int:
+    """One of the candidates, uniformly."""
+    skipped = rng.below(count(candidates)) if count(candidates) > 1 else 0
+    while skipped and count(candidates) > 1:
+        candidates = candidates & ~lane(candidates, first(candidates))
+        skipped -= 1
+    return first(candidates)
+
+
+def pick_best(scores: Lanes, allowed: Flags, rng: Random) -> int:
+    """The best action, with ties broken uniformly."""
+    best = best_score(scores, allowed)
+    if (
+        count(near(scores, best) & allowed) == 1
+    ):  # nearly always, so the answer need not wait for it
+        return first((scores >= best) & allowed)
+    return pick(best_actions(scores, allowed), rng)
+
+
+def sample(weights: Lanes, candidates: Flags, rng: Random) -> int:
+    """One of the candidates, in proportion to its weight."""
+    left = rng.random() * total(where(candidates, weights, 0.0))
+    while count(candidates) > 1:
+        left -= weights[first(candidates)]
+        if left < 0.0:
+            break
+        candidates = candidates & ~lane(candidates, first(candidates))
+    return first(candidates)

@@ -1,0 +1,326 @@
+"""Teaches Numba `Lanes`, `Flags`, `Table` and `TileRows`, and the functions that act on them."""
+
+import operator
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from harlcli.kernels import host, lanes
+
+DOUBLE, BIT, INT32, INT64 = ir.DoubleType(), ir.IntType(1), ir.IntType(32), ir.IntType(64)
+
+
+class LanesType(types.Type):  # type: ignore[misc]
+    element = DOUBLE
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.vector = ir.VectorType(self.element, width)
+        super().__init__(f"Lanes{width}")
+
+
+class FlagsType(types.Type):  # type: ignore[misc]
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.vector = ir.VectorType(BIT, width)
+        super().__init__(f"Flags{width}")
+
+
+class TilesType(types.Array):  # type: ignore[misc]
+    """An array of row numbers whose length is part of its type."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(types.uint32, 1, "C", name=f"Tiles{width}")
+
+    @property
+    def key(self) -> int:
+        return self.width
+
+    @property
+    def mangling_args(self) -> tuple[str, tuple[()]]:
+        return self.name, ()
+
+
+class RowsType(types.Type):  # type: ignore[misc]
+    """A matrix whose row width and row stride, in bytes, are part of its type."""
+
+    def __init__(self, row: LanesType | TilesType, stride: int) -> None:
+        self.row, self.stride = row, stride
+        self.vector = ir.VectorType(INT32 if isinstance(row, TilesType) else DOUBLE, row.width)
+        super().__init__(f"Rows{row.name}x{stride}")
+
+
+for vector_type in (LanesType, FlagsType):
+    register_model(vector_type)(lambda dmm, typ: models.PrimitiveModel(dmm, typ, typ.vector))
+register_model(TilesType)(models.ArrayModel)
+register_model(RowsType)(
+    lambda dmm, typ: models.StructModel(dmm, typ, [("data", types.voidptr), ("rows", types.intp)])
+)
+
+
+class Emitter:
+    """The arguments of one call, and the LLVM idioms that the primitives share."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, values: Any) -> None:
+        self.context, self.builder = context, builder
+        self.types, self.returns, self.values = signature.args, signature.return_type, values
+
+    def integer(self, position: int) -> Any:
+        return self._cast(position, types.int64)
+
+    def lanes(self, position: int) -> Any:
+        """An argument as a vector; a number is broadcast."""
+        if isinstance(self.types[position], LanesType):
+            return self.values[position]
+        return self.broadcast(self._cast(position, types.float64), self.returns.width)
+
+    def _cast(self, position: int, to: Any) -> Any:
+        return self.context.cast(self.builder, self.values[position], self.types[position], to)
+
+    def broadcast(self, number: Any, width: int) -> Any:
+        empty = ir.VectorType(number.type, width)(ir.Undefined)
+        return self.shuffle(self.builder.insert_element(empty, number, INT32(0)), [0] * width)
+
+    def shuffle(self, vector: Any, order: list[int]) -> Any:
+        return self.builder.shuffle_vector(vector, vector, ir.VectorType(INT32, len(order))(order))
+
+    def call(self, name: str, returns: Any, *arguments: Any) -> Any:
+        signature = ir.FunctionType(returns, [argument.type for argument in arguments])
+        function = cgutils.get_or_insert_function(self.builder.module, signature, name)
+        return self.builder.call(function, arguments)
+
+    def bits(self) -> Any:
+        """The first argument's flags as an integer of at least 64 bits."""
+        width = self.types[0].width
+        packed = self.builder.bitcast(self.values[0], ir.IntType(width))
+        return self.builder.zext(packed, ir.IntType(max(width, 64)))
+
+    def check(self, index: Any, size: Any) -> None:
+        if self.context.enable_boundscheck:
+            cgutils.do_boundscheck(self.context, self.builder, index, size)
+
+    def row(self, index: Any) -> Any:
+        """A pointer to one row of the first argument."""
+        data, rows = (self.builder.extract_value(self.values[0], member) for member in (0, 1))
+        self.check(index, rows)
+        start = self.builder.gep(data, [self.builder.mul(index, INT64(self.types[0].stride))])
+        return self.builder.bitcast(start, self.types[0].vector.as_pointer())
+
+    def tiles(self, position: int) -> Any:
+        array = self.context.make_array(self.types[position])
+        return array(self.context, self.builder, self.values[position]).data
+
+    def reduce(self, combine: Callable[[Any, Any], Any]) -> Any:
+        """Fold the first argument's lanes by halves, in the same order on every processor."""
+        vector, width = self.values[0], self.types[0].width
+        while width % 2 == 0:
+            width //= 2
+            halves = [self.shuffle(vector, list(range(low, low + width))) for low in (0, width)]
+            vector = combine(*halves)
+        return pairwise(
+            [self.builder.extract_element(vector, INT32(i)) for i in range(width)], combine
+        )
+
+
+def pairwise(values: list[Any], combine: Callable[[Any, Any], Any]) -> Any:
+    """Combine as a tree, whose latency is logarithmic."""
+    if len(values) == 1:
+        return values[0]
+    half = len(values) // 2
+    return combine(pairwise(values[:half], combine), pairwise(values[half:], combine))
+
+
+def array_at(context: Any, builder: Any, typ: Any, address: Any, length: Any) -> Any:
+    """A one-dimensional Numba array over memory that Python owns."""
+    array = context.make_array(typ)(context, builder)
+    itemsize = INT64(context.get_abi_sizeof(context.get_data_type(typ.dtype)))
+    data = builder.bitcast(address, array.data.type)
+    context.populate_array(
+        array, data=data, shape=[length], strides=[itemsize], itemsize=itemsize, meminfo=None
+    )
+    return array._getvalue()
+
+
+Emit = Callable[[Emitter], Any]
+
+
+def primitive(function: Any, *accepts: Any, returns: Any) -> Callable[[Emit], Emit]:
+    """Compile calls of `function` on arguments of the given type classes with an emitter.
+
+    `returns` is the result's type, or a function from the arguments' types to it.
+    """
+
+    def result_type(*arguments: Any) -> Any:
+        if len(arguments) != len(accepts) or not all(map(isinstance, arguments, accepts)):
+            return None
+        return returns if isinstance(returns, types.Type) else returns(*arguments)
+
+    def register(emit: Emit) -> Emit:
+        # Numba reads a typer's signature, and does not understand *arguments.
+        typers = [
+            lambda: result_type(),
+            lambda a: result_type(a),
+            lambda a, b: result_type(a, b),
+            lambda a, b, c: result_type(a, b, c),
+        ]
+        type_callable(function)(lambda context: typers[len(accepts)])
+        lower_builtin(function, *accepts)(lambda *call: emit(Emitter(*call)))
+        return emit
+
+    return register
+
+
+def as_lanes(*arguments: Any) -> LanesType:
+    return LanesType(next(typ.width for typ in arguments if hasattr(typ, "width")))
+
+
+def as_flags(*arguments: Any) -> FlagsType:
+    return FlagsType(as_lanes(*arguments).width)
+
+
+def _elementwise(function: Any, returns: Any, emit: Callable[[Any, Any, Any], Any]) -> None:
+    for accepts in ((LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType)):
+        primitive(function, *accepts, returns=returns)(
+            lambda e: emit(e.builder, e.lanes(0), e.lanes(1))
+        )
+
+
+def _compare(symbol: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, left, right: builder.fcmp_ordered(symbol, left, right)
+
+
+for functions, instruction in (
+    ((operator.add, operator.iadd), ir.IRBuilder.fadd),
+    ((operator.sub, operator.isub), ir.IRBuilder.fsub),
+    ((operator.mul, operator.imul), ir.IRBuilder.fmul),
+    ((operator.truediv,), ir.IRBuilder.fdiv),
+):
+    for function in functions:
+        _elementwise(function, as_lanes, instruction)
+
+for comparison, symbol in (
+    (operator.gt, ">"),
+    (operator.ge, ">="),
+    (operator.lt, "<"),
+    (operator.eq, "=="),
+):
+    _elementwise(comparison, as_flags, _compare(symbol))
+
+
+def _intrinsic(name: str) -> Emit:
+    return lambda e: e.call(f"llvm.{name}.v{e.returns.width}f64", e.returns.vector, e.values[0])
+
+
+for unary, name in ((abs, "fabs"), (lanes.floor, "floor"), (lanes.exp, "exp")):
+    primitive(unary, LanesType, returns=as_lanes)(_intrinsic(name))
+
+
+@primitive(operator.and_, FlagsType, FlagsType, returns=as_flags)
+def _both(e: Emitter) -> Any:
+    return e.builder.and_(*e.values)
+
+
+@primitive(operator.invert, FlagsType, returns=as_flags)
+def _invert(e: Emitter) -> Any:
+    return e.builder.xor(e.values[0], e.returns.vector([1] * e.returns.width))
+
+
+@primitive(lanes.where, FlagsType, types.Type, types.Type, returns=as_lanes)
+def _where(e: Emitter) -> Any:
+    return e.builder.select(e.values[0], e.lanes(1), e.lanes(2))
+
+
+@primitive(lanes.lane, types.Type, types.Integer, returns=as_flags)
+def _lane(e: Emitter) -> Any:
+    width = e.returns.width
+    numbers = ir.VectorType(INT64, width)(list(range(width)))
+    return e.builder.icmp_signed("==", numbers, e.broadcast(e.integer(1), width))
+
+
+@primitive(lanes.count, FlagsType, returns=types.int64)
+def _count(e: Emitter) -> Any:
+    return e.builder.trunc(e.builder.ctpop(e.bits()), INT64)
+
+
+@primitive(lanes.first, FlagsType, returns=types.int64)
+def _first(e: Emitter) -> Any:
+    return e.builder.trunc(e.builder.cttz(e.bits(), BIT(0)), INT64)
+
+
+@primitive(lanes.total, LanesType, returns=types.float64)
+def _total(e: Emitter) -> Any:
+    return e.reduce(e.builder.fadd)
+
+
+@primitive(lanes.largest, LanesType, returns=types.float64)
+def _largest(e: Emitter) -> Any:
+    return e.reduce(lambda a, b: e.builder.select(e.builder.fcmp_ordered(">", a, b), a, b))
+
+
+@primitive(lanes.gather, RowsType, TilesType, returns=lambda table, tiles: table.row)
+def _gather(e: Emitter) -> Any:
+    tiles = e.tiles(1)
+    numbers = (e.builder.load(e.builder.gep(tiles, [INT64(k)])) for k in range(e.types[1].width))
+    rows = [e.builder.load(e.row(e.builder.zext(number, INT64)), align=8) for number in numbers]
+    return pairwise(rows, e.builder.fadd)
+
+
+@primitive(lanes.fill, RowsType, types.Float, returns=types.none)
+def _fill(e: Emitter) -> None:
+    value = e.broadcast(e.values[1], e.types[0].row.width)
+    with cgutils.for_range(e.builder, _row_count(e)) as loop:
+        e.builder.store(value, e.row(loop.index), align=8)
+
+
+@primitive(operator.getitem, LanesType, types.Integer, returns=types.float64)
+def _get_lane(e: Emitter) -> Any:
+    e.check(e.integer(1), INT64(e.types[0].width))
+    return e.builder.extract_element(e.values[0], e.integer(1))
+
+
+@primitive(len, RowsType, returns=types.int64)
+def _row_count(e: Emitter) -> Any:
+    return e.builder.extract_value(e.values[0], 1)
+
+
+@primitive(operator.getitem, RowsType, types.Integer, returns=lambda rows, index: rows.row)
+def _get_row(e: Emitter) -> Any:
+    row = e.row(e.integer(1))
+    if isinstance(e.returns, LanesType):
+        return e.builder.load(row, align=8)
+    return array_at(e.context, e.builder, e.returns, row, INT64(e.returns.width))
+
+
+@primitive(operator.setitem, RowsType, types.Integer, LanesType, returns=types.none)
+def _set_row(e: Emitter) -> None:
+    value, stored = e.values[2], e.types[0].vector
+    if stored != value.type:
+        value = e.builder.fptosi(value, stored)
+    e.builder.store(value, e.row(e.integer(1)), align=4)
+
+
+@primitive(operator.setitem, RowsType, types.Integer, TilesType, returns=types.none)
+def _copy_tiles(e: Emitter) -> None:
+    row = e.row(e.integer(1))
+    e.builder.store(e.builder.load(e.builder.bitcast(e.tiles(2), row.type), align=4), row, align=4)
+
+
+@primitive(host.nanoseconds, returns=types.int64)
+def _nanoseconds(e: Emitter) -> Any:
+    # The clock behind time.perf_counter. Neither spelling needs the GIL.
+    if sys.version_info < (3, 13):
+        return e.call("_PyTime_GetPerfCounter", INT64)
+    now = cgutils.alloca_once(e.builder, INT64)
+    e.call("PyTime_PerfCounterRaw", INT32, now)
+    return e.builder.load(now)
+
+
+@primitive(host.call_back, types.Integer, types.Integer, returns=types.int64)
+def _call_back(e: Emitter) -> Any:
+    function = e.builder.inttoptr(e.integer(0), ir.FunctionType(INT64, [INT64]).as_pointer())
+    return e.builder.call(function, [e.integer(1)])

@@ -1,0 +1,160 @@
+"""Tile coding: from a state to the table rows that it activates, one per layer."""
+
+import hashlib
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harlcli.kernels.lanes import floor, lane, where
+from harlcli.kernels.random import Random
+from harlcli.kernels.struct import Fixed, Floats, Lanes, Struct, Table, zeros
+
+OFFSET_GRAIN = 2**30  # offsets are multiples of its inverse, so none rounds up to a whole tile
+EDGE_NUDGE = 1 + 2**-40  # a state exactly on a tile's lower edge belongs to it despite rounding
+
+
+class Axis(NamedTuple):
+    """One dimension, cut into `tiles` tiles. An exact axis has one per whole value, in every layer."""
+
+    low: float
+    high: float
+    tiles: int
+    exact: bool = False
+
+
+class TileCoder(Struct):
+    """All layers at once: lane k of every vector belongs to layer k.
+
+    A layer ignores a dimension by having stride 0 in it. So a group of dimensions is a set of
+    layers that ignore the rest, and the bias is one more layer that ignores them all.
+    """
+
+    dimensions: Fixed[int]
+    hashed: Fixed[bool]
+    low: Floats
+    scale: Floats  # tiles per unit
+    last_tile: Floats
+    offsets: Table  # a row per dimension
+    strides: Table
+    first_rows: Lanes
+    layer_rows: Lanes
+    layers: int  # without the bias
+    random_offsets: bool
+    movable: Table  # 1 where a random offset is drawn
+
+    @classmethod
+    def over(
+        cls,
+        axes: Sequence[Axis],
+        layers: int,
+        groups: Sequence[Sequence[int]] | None = None,
+        bias: bool = False,
+        random_offsets: bool = False,
+        hash_size: int | None = None,
+    ) -> Self:
+        groups = groups or [range(len(axes))]
+        seen = [group for group in groups for _ in range(layers)] + [()] * bias
+        offsets, strides, movable = (zeros((len(axes), len(seen))) for _ in range(3))
+        sizes = [math.prod(axes[d].tiles for d in group) for group in seen]
+        for k, group in enumerate(seen):
+            shifted = [d for d in group if not axes[d].exact]
+            movable[shifted, k] = 1
+            offsets[shifted, k] = [
+                k * m % layers / layers for m in displacements(len(shifted), layers)
+            ]
+        if hash_size:
+            sizes = [hash_size if group else 1 for group in seen]
+        zeros(sum(sizes), np.uint8)  # refuses a tiling whose row numbers would overflow
+        for k, group in enumerate(seen):
+            if hash_size:
+                strides[list(group), k] = hash_multipliers(len(group), k)
+            else:
+                widths = [1] + [axes[d].tiles for d in group]
+                strides[list(group), k] = np.cumprod(widths[:-1])
+        return cls(
+            dimensions=len(axes),
+            hashed=bool(hash_size),
+            low=np.array([axis.low for axis in axes], float),
+            scale=np.array([EDGE_NUDGE * (a.tiles - 1) / (a.high - a.low or 1) for a in axes]),
+            last_tile=np.array([axis.tiles - 1 for axis in axes], float),
+            offsets=offsets,
+            strides=strides,
+            first_rows=np.cumsum([0.0, *sizes[:-1]]),
+            layer_rows=np.array(sizes, float),
+            layers=len(groups) * layers,
+            random_offsets=random_offsets,
+            movable=movable,
+        )
+
+    @property
+    def rows(self) -> int:
+        return int(self.layer_rows.sum())
+
+    @property
+    def active(self) -> int:
+        """How many rows a state activates."""
+        return len(self.layer_rows)
+
+    def begin_trial(self, rng: Random) -> None:
+        if self.random_offsets:
+            for d in range(self.dimensions):
+                offsets = self.offsets[d]
+                for k in range(self.layers):
+                    drawn = rng.below(OFFSET_GRAIN) / OFFSET_GRAIN
+                    offsets = where(lane(offsets, k), drawn, offsets)
+                self.offsets[d] = offsets * self.movable[d]
+
+    def encode(self, state: Floats) -> Lanes:
+        index = self.term(state, 0)
+        for d in range(1, self.dimensions):
+            index += self.term(state, d)
+        if self.hashed:
+            index = floor((index - floor(index)) * self.layer_rows)
+        return self.first_rows + index
+
+    def term(self, state: Floats, d: int) -> Lanes:
+        """What dimension d adds to each layer's index."""
+        position = (state[d] - self.low[d]) * self.scale[d]
+        position = position if position > 0.0 else 0.0  # written so that NaN lands on a tile too
+        position = position if position < self.last_tile[d] else self.last_tile[d]
+        return floor(position + self.offsets[d]) * self.strides[d]  # type: ignore[no-any-return]
+
+    def record(self) -> NDArray[np.void]:
+        """The tiling as one NumPy record, for saving."""
+        values = {name: np.asarray(getattr(self, name)) for name in RECORDED}
+        dtype = [(name, value.dtype, value.shape) for name, value in values.items()]
+        return np.array(tuple(values.values()), dtype)
+
+    @classmethod
+    def from_record(cls, record: NDArray[Any]) -> Self:
+        arrays = {name: record[name].copy() for name in RECORDED if record[name].ndim}
+        return cls(
+            dimensions=len(record["low"]),
+            hashed=bool(record["hashed"]),
+            layers=int(record["layers"]),
+            movable=np.zeros_like(record["offsets"]),
+            **arrays,
+        )
+
+
+RECORDED = (
+    *("low", "scale", "last_tile", "offsets", "strides"),
+    *("first_rows", "layer_rows", "layers", "hashed"),
+)
+
+
+def displacements(dimensions: int, layers: int) -> list[int]:
+    """The smallest odd numbers coprime to `layers`; a shared factor would repeat offsets."""
+    coprime = (m for m in itertools.count(1, 2) if math.gcd(m, layers) == 1)
+    return list(itertools.islice(coprime, dimensions))
+
+
+def hash_multipliers(dimensions: int, layer: int) -> Floats:
+    """Fixed pseudo-random fractions: the fractional part of their dot product with a tile's
+    coordinates is a multiplicative hash."""
+    words = np.frombuffer(hashlib.shake_128(b"%d" % layer).digest(4 * dimensions), "<u4")
+    return words / 2**32

@@ -1,0 +1,1 @@
+"""Turns a config into trials, and spreads them over threads, processes or a cluster."""

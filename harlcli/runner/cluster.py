@@ -1,0 +1,72 @@
+"""A pool on a Dask cluster. Dask reruns the tasks of any worker that it loses."""
+
+import logging
+import time
+from concurrent.futures import Future
+
+from harlcli.errors import HarlError, InputError
+from harlcli.kernels.layout import engine_digest
+from harlcli.runner.worker import Batch, Outcome, perform
+
+log = logging.getLogger(__name__)
+CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 2.0  # workers come and go
+
+
+class Cluster:
+    task_seconds = 1.0
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError(
+                "--scheduler needs Dask: install harl with its `cluster` extra"
+            ) from None
+        try:
+            self.client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        self.executor = self.client.get_executor(pure=False)
+        self.threads, self.counted = 0, -RECOUNT_SECONDS
+        self._require_same_version()
+        if not self.client.nthreads():
+            log.info("Waiting for workers to join %s.", address)
+
+    def _require_same_version(self) -> None:
+        """Workers that join later are checked with each batch."""
+
+        def version() -> str:  # local, so that it travels by value to a worker without harl
+            from harlcli.kernels.layout import engine_digest
+
+            return engine_digest()
+
+        versions = self.client.run(version, on_error="return")
+        if strangers := [worker for worker, found in versions.items() if found != engine_digest()]:
+            self.client.close()
+            raise InputError(
+                f"these workers lack harl or run another version of it: {', '.join(strangers)}"
+            )
+
+    def size(self) -> int:
+        if self.client.status != "running":
+            raise HarlError("the connection to the Dask scheduler was lost")
+        if time.monotonic() > self.counted + RECOUNT_SECONDS:
+            self.threads, self.counted = sum(self.client.nthreads().values()), time.monotonic()
+        return max(self.threads, 1)
+
+    def submit(self, batches: list[Batch]) -> Future[list[Outcome]]:
+        # Bound into the function, so that Dask does not search the batches for futures.
+        future: Future[list[Outcome]] = self.executor.submit(_Task(batches, 3 * self.task_seconds))
+        return future
+
+    def close(self, abandon: bool) -> None:
+        self.client.close(timeout=0.5 if abandon else CONNECT_SECONDS)
+
+
+class _Task:
+    def __init__(self, batches: list[Batch], seconds: float) -> None:
+        self.batches, self.seconds = batches, seconds
+
+    def __call__(self) -> list[Outcome]:
+        return perform(self.batches, self.seconds)

@@ -1,0 +1,152 @@
+"""Carries out plans into run directories, starting or continuing each as needed."""
+
+import json
+from collections.abc import Container, Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from harlcli.errors import InputError
+from harlcli.kernels.protocols import Arrays
+from harlcli.runner.plan import Plan, source_plan
+from harlcli.runner.pools import Pool
+from harlcli.runner.scheduling import Progress, Scheduler, Work
+from harlcli.runner.worker import Order, Outcome
+from harlcli.store.inputs import digest
+from harlcli.store.manifest import MANIFEST
+from harlcli.store.run import RunDirectory
+from harlcli.store.sweep import source_path
+from harlcli.store.writer import RunWriter, Summariser
+
+
+def carry_out(
+    plans: Mapping[Path, Plan],
+    owner: Path,
+    pool: Pool,
+    summarise: Summariser,
+    progress: Progress | None,
+) -> None:
+    """Train the plans' sources under `owner`, once each, and then the plans themselves."""
+    sources = {path: trained_source(plan, owner) for path, plan in plans.items()}
+    training = dict(source for source in sources.values() if source)
+    Scheduler(
+        [Recording(path, plan, None, summarise) for path, plan in training.items()], pool, progress
+    ).run()
+    works = [
+        Recording(path, plan, source[0] if (source := sources[path]) else None, summarise)
+        for path, plan in plans.items()
+    ]
+    Scheduler(works, pool, progress).run()
+
+
+def trained_source(plan: Plan, owner: Path) -> tuple[Path, Plan] | None:
+    if not isinstance(plan.source, Plan):
+        return None
+    source = source_plan(plan, plan.source)
+    return source_path(owner, digest(source.settings)), source
+
+
+def create(path: Path, plan: Plan) -> RunWriter:
+    facts = {"settings": plan.settings, "score": plan.score, "extra_columns": plan.extra_columns}
+    return RunWriter.create(path, plan.config.data(), plan.job.engine, source_cost=None, **facts)
+
+
+def require_unchanged(run: RunDirectory, plan: Plan) -> None:
+    """Refuse to mix trials of different experiments, or of different code, in one directory."""
+    if changed := _differences(run.settings, plan.settings):
+        raise InputError(
+            f"{run.path}: its config has changed since it started, in: {', '.join(changed)}"
+        )
+    require_same_engine(run.path, run.manifest, plan)
+
+
+def require_same_engine(path: Path, manifest: Mapping[str, Any], plan: Plan) -> None:
+    versions, uses_gymnasium = manifest["versions"], hasattr(plan.config.scenario, "kwargs")
+    if manifest["engine"] != plan.job.engine:
+        culprit = f"other learning code (harl {versions['harl']})"
+    elif uses_gymnasium and versions["gymnasium"] != metadata.version("gymnasium"):
+        culprit = f"Gymnasium {versions['gymnasium']}"
+    else:
+        return
+    raise InputError(
+        f"{path}: was started with {culprit}; finish it with that, or run its config.yaml afresh"
+    )
+
+
+def _differences(old: Any, new: Any, prefix: str = "") -> list[str]:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return [] if json.dumps(old) == json.dumps(new) else [prefix.rstrip(".")]
+    return [
+        key
+        for name in old | new
+        for key in _differences(old.get(name), new.get(name), f"{prefix}{name}.")
+    ]
+
+
+class Recording(Work):
+    def __init__(
+        self, path: Path, plan: Plan, trained_source: Path | None, summarise: Summariser
+    ) -> None:
+        super().__init__(plan.job)
+        self.path, self.plan, self.trained_source, self.summarise = (
+            path,
+            plan,
+            trained_source,
+            summarise,
+        )
+        self.writer: RunWriter | None = None
+        self.source = plan.source if isinstance(plan.source, RunDirectory) else None
+
+    def open(self) -> Container[int]:
+        everything = range(1, self.job.config.trials + 1)
+        if not (self.path / MANIFEST).exists():
+            self.writer = create(self.path, self.plan)
+        else:
+            run = RunDirectory(self.path)
+            if run.status == "complete":
+                return everything
+            require_unchanged(run, self.plan)
+            self.writer = RunWriter.reopen(run)
+        if self.trained_source:
+            self.source = RunDirectory(self.trained_source)
+        if self.source and self.source.shortfall:
+            self.writer.fail(
+                f"its source could not be trained: {self.source.shortfall}", len(everything)
+            )
+            return everything
+        if self.source:
+            trials = self.source.trials
+            self.writer.note(
+                source_cost={
+                    key: float(trials[key].mean()) for key in ("episodes", "steps", "seconds")
+                }
+            )
+        return self.writer.finished_before
+
+    def order(self, trial: int) -> Order:
+        assert self.writer
+        source, start = agent_for(self.source, trial), agent_for(self.plan.start, trial)
+        return Order(trial, source, start, self.writer.checkpoint(trial))
+
+    def record(self, outcome: Outcome) -> None:
+        assert self.writer
+        if outcome.finished:
+            self.writer.append(outcome.finished)
+        for message in outcome.failures:
+            self.writer.fail(message)
+        if outcome.paused:
+            self.writer.save_checkpoint(outcome.paused.number, outcome.paused.checkpoint)
+
+    def close(self) -> None:
+        if self.writer:
+            self.writer.close(self.summarise)
+        self.writer = self.source = None
+
+    def interrupt(self) -> None:
+        if self.writer:
+            self.writer.interrupt()
+
+
+def agent_for(run: RunDirectory | None, trial: int) -> Arrays | None:
+    """Trial k gets saved agent k, or they take turns if there are fewer."""
+    return run.agent(run.agent_trials[(trial - 1) % len(run.agent_trials)]) if run else None

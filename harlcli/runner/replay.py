@@ -1,0 +1,152 @@
+"""Puts a run's agents back to work: to score them, to watch them, or to ask them for actions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harlcli.config.layering import load_tree
+from harlcli.config.validation import Experiment
+from harlcli.errors import InputError
+from harlcli.kernels.protocols import Arrays, Scenario
+from harlcli.kernels.struct import zeros
+from harlcli.kernels.trial import RETURN, STEPS, SUCCESS
+from harlcli.runner.assembly import Job, assemble
+from harlcli.runner.plan import Plan, prepare
+from harlcli.runner.recording import agent_for, trained_source
+from harlcli.runner.scheduling import Work
+from harlcli.runner.worker import Order, Outcome, Player
+from harlcli.store.discovery import owner
+from harlcli.store.manifest import CONFIG
+from harlcli.store.records import TrialScores, decode_arrays
+from harlcli.store.run import RunDirectory
+
+
+def plan_of(run: RunDirectory, *overrides: str) -> Plan:
+    return prepare(Experiment.of(load_tree(run.path / CONFIG, overrides)))
+
+
+def greedy_job(run: RunDirectory, episodes: int) -> Job:
+    """The run's agents without learning, exploration or advice, on starts that they have not met."""
+    if not run.agent_trials:
+        raise InputError(f"{run.path}: has no saved agents")
+    plan = plan_of(
+        run, "heuristic=none", "start_from=null", f"episodes={episodes}", "save_agents=0"
+    )
+    config = plan.config.reseeded("evaluation", same_mazes=True)
+    return replace(
+        plan.job, config=config.model_copy(update={"trials": run.agent_trials[-1]}), frozen=True
+    )
+
+
+class Evaluation(Work):
+    def __init__(self, run: RunDirectory, episodes: int) -> None:
+        super().__init__(greedy_job(run, episodes))
+        self.run = run
+        self.scores: list[TrialScores] = []
+        self.failures: list[str] = []
+        self.checkpoints: dict[int, Arrays] = {}
+
+    def open(self) -> set[int]:
+        return set(range(1, self.job.config.trials + 1)).difference(self.run.agent_trials)
+
+    def order(self, trial: int) -> Order:
+        return Order(trial, start=self.run.agent(trial), checkpoint=self.checkpoints.get(trial))
+
+    def record(self, outcome: Outcome) -> None:
+        self.scores += [trial.scores for trial in outcome.finished]
+        self.failures += outcome.failures
+        if outcome.paused:
+            self.checkpoints[outcome.paused.number] = decode_arrays(outcome.paused.checkpoint)
+
+
+class Walk(NamedTuple):
+    """One episode, step by step."""
+
+    number: int
+    states: NDArray[np.float64]  # the first to the last, so one more than the actions
+    actions: NDArray[np.int64]
+    total_reward: float
+    success: bool
+    learned: Arrays  # what the agent knew at its end
+
+
+class Replay:
+    """One trial, an episode at a time."""
+
+    def __init__(self, job: Job, order: Order) -> None:
+        self.player, self.order = Player(job, order.source), order
+        self.scenario: Scenario = self.player.trial.scenario
+
+    @classmethod
+    def of_training(cls, run: RunDirectory, trial: int) -> "Replay":
+        """The very episodes that the trial played, since its seeds fix them."""
+        plan = plan_of(run)
+        if not 1 <= trial <= plan.config.trials:
+            raise InputError(f"{run.path}: has trials 1 to {plan.config.trials}, not {trial}")
+        trained = trained_source(plan, owner(run.path))
+        source = RunDirectory(trained[0]) if trained else plan.source
+        assert not isinstance(source, Plan)
+        return cls(plan.job, Order(trial, agent_for(source, trial), agent_for(plan.start, trial)))
+
+    @classmethod
+    def of_agent(cls, run: RunDirectory, trial: int, episodes: int = 1) -> "Replay":
+        """The trial's saved agent, playing greedily."""
+        return cls(greedy_job(run, episodes), Order(trial, start=run.agent(trial)))
+
+    def __iter__(self) -> Iterator[Walk]:
+        trial = self.player.trial
+        episodes = trial.episode_budget
+        trial.path = zeros((trial.max_steps + 1) * (trial.dimensions + 1))
+        self.player.begin(self.order)
+        with self.scenario.opened():
+            while not trial.finished():
+                trial.episode_budget = trial.episodes + 1
+                (row,) = self.player.advance()
+                trial.episode_budget = episodes
+                path = trial.path.reshape(-1, trial.dimensions + 1)[: int(row[STEPS]) + 1]
+                states, actions = path[:, :-1].copy(), path[:-1, -1].astype(np.int64)
+                yield Walk(
+                    trial.episodes,
+                    states,
+                    actions,
+                    float(row[RETURN]),
+                    bool(row[SUCCESS]),
+                    trial.learned(),
+                )
+
+
+class Policy:
+    """A saved agent, to be asked about single observations."""
+
+    def __init__(self, run: RunDirectory, trial: int = 1) -> None:
+        self.arrays = run.agent(trial)
+        """What was saved: `weights` and `tiling`, and for some agents more."""
+        built = assemble(greedy_job(run, 1))
+        self._scenario, self._agent = built.scenario, built.agent
+        self._scenario.adopt(self.arrays)
+        self._agent.adopt(self._scenario, self.arrays)
+
+    def values(self, observation: Any) -> NDArray[np.float64]:
+        """Q of each action; for `ahc`, an order of preference."""
+        try:
+            state = self._scenario.state_of(observation)
+        except (ValueError, TypeError, LookupError) as error:
+            raise InputError(
+                f"{observation!r:.80} is not an observation of this scenario: {error}"
+            ) from None
+        if np.isnan(state).any():
+            raise InputError("the observation holds a NaN")
+        return self._agent.values(self._scenario, state)[: self._scenario.actions]
+
+    def act(self, observation: Any, mask: Any = None) -> int:
+        """The greedy action, among those that `mask` allows; the first of them if they tie."""
+        values = self.values(observation)
+        if mask is None and isinstance(observation, dict):
+            mask = observation.get("action_mask")
+        if mask is None:
+            state = self._scenario.state_of(observation)
+            mask = self._scenario.allowed(state)[: len(values)]
+        return self._scenario.first_action + int(np.where(mask, values, -np.inf).argmax())

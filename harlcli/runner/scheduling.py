@@ -1,0 +1,154 @@
+"""Feeds the trials of any number of runs to one pool, in batches sized by how long they take."""
+
+from collections import deque
+from collections.abc import Callable, Container, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+
+from harlcli.runner.assembly import Job
+from harlcli.runner.pools import Pool
+from harlcli.runner.worker import MAX_RESULT_BYTES, Batch, Order, Outcome
+
+TASKS_PER_WORKER = 2  # one being played and one waiting, so that no worker waits for the disk
+POLL_SECONDS = 0.2
+
+Progress = Callable[[float, int], None]
+"""Told how many trials are done, out of how many."""
+
+
+class Work:
+    """The trials of one job. Subclasses say where their inputs come from and their results go."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+    def open(self) -> Container[int]:
+        """Called just before the first trial is handed out; returns the trials already done."""
+        return ()
+
+    def order(self, trial: int) -> Order:
+        return Order(trial)
+
+    def record(self, outcome: Outcome) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Called once every trial has finished or failed."""
+
+    def interrupt(self) -> None:
+        pass
+
+
+class _Queue:
+    """An opened work's trials that are not being played."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        done, trials = work.open(), range(1, work.job.config.trials + 1)
+        self.fresh: Iterator[int] = (trial for trial in trials if trial not in done)
+        self.returned: deque[int] = deque()
+        self.unfinished = self.waiting = sum(trial not in done for trial in trials)
+
+    def take(self) -> Order:
+        self.waiting -= 1
+        return self.work.order(self.returned.popleft() if self.returned else next(self.fresh))
+
+    def give_back(self, trials: Sequence[int]) -> None:
+        self.returned.extendleft(reversed(trials))
+        self.waiting += len(trials)
+
+
+Task = list[tuple[_Queue, Batch]]
+
+
+class Scheduler:
+    def __init__(self, works: Sequence[Work], pool: Pool, progress: Progress | None) -> None:
+        self.pool, self.progress = pool, progress
+        self.unopened = deque(works)
+        self.open: list[_Queue] = []
+        self.running: dict[Future[list[Outcome]], Task] = {}
+        self.total, self.done = sum(work.job.config.trials for work in works), 0
+        self.partly_done: dict[tuple[_Queue, int], float] = {}
+        self.trial_seconds = pool.task_seconds  # the latest measurement; at first, a trial a task
+
+    def run(self) -> None:
+        try:
+            self._top_up()
+            while self.running:
+                finished, _ = wait(self.running, POLL_SECONDS, FIRST_COMPLETED)
+                for future in [future for future in self.running if future in finished]:
+                    self._collect(future)
+                self._top_up()
+                if self.progress:
+                    self.progress(self.done + sum(self.partly_done.values()), self.total)
+        except BaseException:
+            for queue in self.open:
+                queue.work.interrupt()
+            raise
+
+    def _top_up(self) -> None:
+        slots = TASKS_PER_WORKER * self.pool.size()
+        while len(self.running) < slots and (task := self._next_task(slots)):
+            self.running[self.pool.submit([batch for _, batch in task])] = task
+
+    def _next_task(self, slots: int) -> Task:
+        # Tasks shrink toward the end, so that the workers finish together.
+        wanted = max(
+            1,
+            min(
+                int(self.pool.task_seconds / self.trial_seconds),
+                (self.total - self.done) // (2 * slots),
+            ),
+        )
+        task: Task = []
+        room = MAX_RESULT_BYTES
+        while wanted and room > 0 and (queue := self._next_queue()):
+            orders: list[Order] = []
+            while wanted and room > 0 and queue.waiting:
+                orders.append(queue.take())
+                wanted -= 1
+                room -= sum(
+                    array.nbytes for arrays in orders[-1][1:] if arrays for array in arrays.values()
+                )
+            task.append((queue, Batch(queue.work.job, orders)))
+        return task
+
+    def _next_queue(self) -> _Queue | None:
+        while (
+            not (ready := next((queue for queue in self.open if queue.waiting), None))
+            and self.unopened
+        ):
+            queue = _Queue(self.unopened.popleft())
+            self.open.append(queue)
+            self.done += queue.work.job.config.trials - queue.unfinished
+            self._close_if_finished(queue)
+        return ready
+
+    def _collect(self, future: Future[list[Outcome]]) -> None:
+        task = self.running.pop(future)
+        try:
+            outcomes = future.result()
+        except Exception as error:
+            reason = f"a worker was lost ({type(error).__name__}: {str(error).strip().partition(chr(10))[0]})"
+            outcomes = [Outcome(failures=[reason] * len(batch.orders)) for _, batch in task]
+        for (queue, batch), outcome in zip(task, outcomes, strict=True):
+            queue.work.record(outcome)
+            queue.give_back(outcome.unplayed)
+            for order in batch.orders:
+                if order.checkpoint and order.number not in outcome.unplayed:
+                    self.partly_done.pop((queue, order.number), None)
+            if outcome.paused:
+                queue.give_back([outcome.paused.number])
+                self.partly_done[queue, outcome.paused.number] = outcome.paused.fraction_done
+            ended = len(outcome.finished) + len(outcome.failures)
+            queue.unfinished -= ended
+            self.done += ended
+            self._close_if_finished(queue)
+        if seconds := sum(outcome.seconds for outcome in outcomes):
+            self.trial_seconds = seconds / max(
+                1, sum(len(outcome.finished) for outcome in outcomes)
+            )
+
+    def _close_if_finished(self, queue: _Queue) -> None:
+        if not queue.unfinished:
+            queue.work.close()
+            self.open.remove(queue)

@@ -1,0 +1,159 @@
+"""What the two scenarios that start from a Gymnasium environment have in common."""
+
+import math
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import gymnasium
+from gymnasium.envs.registration import EnvSpec
+
+from harlcli.config import scenarios as settings
+from harlcli.errors import SettingError
+from harlcli.kernels.protocols import (
+    MAX_ACTIONS,
+    TERMINATED,
+    TRUNCATED,
+    Dimension,
+    Episode,
+    Scenario,
+)
+from harlcli.kernels.struct import Floats
+from harlcli.usercode import describe_failure, only_subclass, run_module
+
+DEFAULT_TIME_LIMIT = 1000
+AUTO, ON_TERMINATION, ON_SURVIVAL, ON_REWARD, ON_RETURN = range(5)
+RULES = {"auto": AUTO, "terminated": ON_TERMINATION, "survived": ON_SURVIVAL, "rewarded": ON_REWARD}
+KNOWN_RULES = {
+    **dict.fromkeys(
+        ("MountainCar", "Acrobot", "CliffWalking", "CliffWalkingSlippery", "Taxi"), "terminated"
+    ),
+    **dict.fromkeys(("FrozenLake", "FrozenLake8x8", "Blackjack", "LunarLander"), "rewarded"),
+    "CartPole": "survived",
+}
+SHORTEST_PATH_TASKS = ("MountainCar", "Acrobot")
+NO_VERDICT = -1
+
+
+def find_spec(given: settings.Environment, source: bytes = b"") -> EnvSpec:
+    """The registration of the environment that the settings name."""
+    if given.file:
+        with warnings.catch_warnings(action="ignore"):  # an edited file registers its id again
+            module = run_module(given.file, source)
+        # Kept from its first run, since another file may since have registered the same id.
+        registered = vars(module).setdefault("__registry__", dict(gymnasium.registry))
+        if not given.id:
+            return EnvSpec("Custom-v0", only_subclass(module, gymnasium.Env))
+        if spec := registered.get(given.id):
+            home, _, name = str(spec.entry_point).partition(":")
+            is_own = home == given.file.stem and hasattr(module, name)
+            return replace(spec, entry_point=getattr(module, name)) if is_own else spec
+    module_name, _, name = str(given.id).rpartition(":")
+    try:
+        if module_name:
+            __import__(module_name)
+        with warnings.catch_warnings(action="ignore"):
+            return gymnasium.spec(name)
+    except ImportError as error:
+        cure = "install it, add its folder to PYTHONPATH, or name a single file as `scenario.file`"
+        raise SettingError("scenario.id", f"{error}; {cure}") from None
+    except gymnasium.error.Error as error:
+        raise SettingError("scenario.id", str(error)) from None
+    except Exception as error:
+        raise SettingError("scenario.id", describe_failure(error)) from None
+
+
+def make(spec: EnvSpec, given: settings.Environment, **options: Any) -> gymnasium.Env[Any, Any]:
+    limit = given.max_steps or spec.max_episode_steps or DEFAULT_TIME_LIMIT
+    try:
+        return gymnasium.make(spec, limit, disable_env_checker=True, **(given.kwargs | options))
+    except gymnasium.error.DependencyNotInstalled as error:
+        raise SettingError("scenario.id", str(error)) from None
+    except Exception as error:
+        key = "scenario.kwargs" if given.kwargs else "scenario"
+        raise SettingError(
+            key, f"the environment could not be made: {describe_failure(error)}"
+        ) from None
+
+
+class Environment(Scenario):
+    """Judges success for rewards of any shape.
+
+    Under `auto`, an episode that runs to the time limit succeeds if every step paid. One that
+    terminates succeeds if its last reward beats every earlier one and 0 (it reached a prize), or if
+    steps cost and the last cost no more than usual (it found the exit).
+    """
+
+    rule: int
+    least_return: float
+    verdict: int = NO_VERDICT  # the environment's own `is_success`
+    lowest_reward: float
+    highest_earlier_reward: float
+    latest_reward: float
+
+    def __init__(
+        self,
+        given: settings.Environment,
+        spec: EnvSpec,
+        env: gymnasium.Env[Any, Any],
+        dimensions: list[Dimension],
+    ) -> None:
+        actions = env.action_space
+        if not isinstance(actions, gymnasium.spaces.Discrete):
+            raise SettingError(
+                "scenario.id",
+                f"its actions are {actions}, and harl needs Discrete ones; use a discrete version of "
+                "the environment, or wrap it in gymnasium.wrappers.DiscretizeAction in a `scenario.file`",
+            )
+        if actions.n > MAX_ACTIONS:
+            raise SettingError(
+                "scenario.id", f"has {actions.n:,} actions; the limit is {MAX_ACTIONS}"
+            )
+        super().__init__(int(actions.n), dimensions, spec.max_episode_steps or DEFAULT_TIME_LIMIT)
+        self.spec, self.first_action, self.reward_threshold = (
+            spec,
+            int(actions.start),
+            spec.reward_threshold,
+        )
+        known_name = known_as(spec)
+        if not known_name and not given.file and ":" not in str(given.id):
+            self.registration = spec
+        if not isinstance(given.success, str):
+            self.rule, self.least_return = ON_RETURN, given.success
+        else:
+            self.rule = RULES[
+                KNOWN_RULES.get(known_name, "auto") if given.success == "auto" else given.success
+            ]
+        default_score = "steps" if known_name in SHORTEST_PATH_TASKS else "return"
+        self.score = default_score if given.score == "auto" else given.score
+
+    def after_step(self, episode: Episode) -> None:
+        if episode.steps == 1:
+            self.lowest_reward, self.highest_earlier_reward, self.latest_reward = math.inf, 0.0, 0.0
+        self.lowest_reward = min(self.lowest_reward, episode.reward)
+        self.highest_earlier_reward = max(self.highest_earlier_reward, self.latest_reward)
+        self.latest_reward = episode.reward
+
+    def succeeded(self, state: Floats, episode: Episode) -> bool:
+        terminated = episode.ending == TERMINATED
+        if self.rule == ON_TERMINATION:
+            return terminated
+        if self.rule == ON_SURVIVAL:
+            return episode.ending == TRUNCATED
+        if self.rule == ON_REWARD:
+            return terminated and episode.reward > 0.0
+        if self.rule == ON_RETURN:
+            return episode.total_reward >= self.least_return
+        if self.verdict != NO_VERDICT:
+            return self.verdict == 1
+        if not terminated:
+            return self.lowest_reward > 0.0
+        usual = (episode.total_reward - episode.reward) / max(episode.steps - 1, 1)
+        found_exit = usual < 0.0 and episode.reward >= usual * (1 + 1e-9)
+        return episode.reward > self.highest_earlier_reward or found_exit
+
+
+def known_as(spec: EnvSpec) -> str:
+    """The name of one of Gymnasium's own environments; otherwise empty."""
+    is_gymnasiums = isinstance(spec.entry_point, str) and spec.entry_point.startswith("gymnasium.")
+    return spec.name if is_gymnasiums else ""

@@ -1,0 +1,1 @@
+"""The only code that knows how run and sweep directories are laid out."""

@@ -1,0 +1,48 @@
+"""Finding runs and sweeps on disk."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from harlcli.errors import InputError
+from harlcli.store.manifest import MANIFEST, read_manifest
+from harlcli.store.run import EPISODES, RunDirectory
+from harlcli.store.sweep import CELLS, RANKING, SOURCES, WINNERS, SweepDirectory
+
+
+def open_directory(path: Path) -> RunDirectory | SweepDirectory:
+    return SweepDirectory(path) if read_manifest(path)["kind"] == "sweep" else RunDirectory(path)
+
+
+def owner(path: Path) -> Path:
+    """The sweep or run that `path` is a part of; otherwise `path` itself."""
+    parts = path.resolve().parent
+    is_part = parts.name in (CELLS, WINNERS, SOURCES) and (parts.parent / MANIFEST).is_file()
+    return parts.parent if is_part else path
+
+
+def find(paths: Iterable[Path]) -> list[Path]:
+    """Everything under `paths` that looks like a run or a sweep, once each, damaged ones included.
+
+    It does not look inside them: cells and sources belong to their owners.
+    """
+    found: list[Path] = []
+    visited: set[Path] = set()
+
+    def search(folder: Path) -> Iterator[Path]:
+        if folder.resolve() in visited:
+            return
+        visited.add(folder.resolve())
+        if any((folder / name).is_file() for name in (MANIFEST, EPISODES, RANKING)):
+            yield folder
+            return
+        for child in sorted(folder.iterdir()):
+            if child.is_dir() and not child.name.startswith("."):
+                yield from search(child)
+
+    for path in paths:
+        if not path.is_dir():
+            raise InputError(
+                f"{path}: {'is not a directory' if path.exists() else 'does not exist'}"
+            )
+        found += search(path)
+    return found

@@ -1,0 +1,85 @@
+"""Creating, locking and writing directories so that a crash never leaves half a file."""
+
+import csv
+import io
+import itertools
+import math
+import re
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from harlcli.errors import InputError
+
+
+def slug(name: str) -> str:
+    """A name as one harmless path component."""
+    return (
+        re.sub(r"[^\w.-]+", "_", name).strip("._-").encode()[:80].decode(errors="ignore") or "run"
+    )
+
+
+def new_directory(parent: Path, name: str) -> Path:
+    """A directory that did not exist before, even if another process wants the same name."""
+    stem = f"{slug(name)}-{time.strftime('%Y%m%d-%H%M%S')}"
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        for attempt in itertools.count(1):
+            path = parent / (stem if attempt == 1 else f"{stem}-{attempt}")
+            with suppress(FileExistsError):
+                path.mkdir()
+                break
+    except OSError as error:
+        raise InputError(f"{parent}: cannot make a run directory here: {error.strerror}") from None
+    return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole."""
+    draft = path.with_name(f".{path.name}.tmp")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def write_whole(path: Path, content: bytes | str) -> None:
+    with replacing(path) as file:
+        file.write(
+            content.encode(errors="backslashreplace") if isinstance(content, str) else content
+        )
+
+
+@contextmanager
+def locked(directory: Path) -> Iterator[None]:
+    """Exclusive use of a directory. The system releases it if the process dies."""
+    import filelock
+
+    lock = filelock.FileLock(directory / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(f"{directory}: is in use by another harl process") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    """CSV in which no text can be taken for a spreadsheet formula."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([_inert(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, float) and math.isnan(cell):
+        return ""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell

@@ -1,0 +1,91 @@
+"""`run.json`: what a directory holds, how far it has got, and what made it."""
+
+import json
+import os
+import platform
+import subprocess
+from datetime import UTC, datetime
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from harlcli import __version__
+from harlcli.errors import InputError
+from harlcli.store.files import write_whole
+
+FORMAT = 1
+MANIFEST = "run.json"
+CONFIG = "config.yaml"
+REQUIRED = {
+    "run": {"settings": dict, "score": str, "failures": list},
+    "sweep": {"cells": list, "winners": list, "metric": str, "digest": str},
+}
+COMMON = {"name": str, "status": str, "engine": str, "versions": dict}
+
+
+class UnreadableError(InputError):
+    """A directory that is damaged, or newer than this version of harl."""
+
+
+def damaged(directory: Path, why: str) -> UnreadableError:
+    return UnreadableError(f"{directory}: is damaged: {why}")
+
+
+def read_manifest(directory: Path) -> dict[str, Any]:
+    if not (directory / MANIFEST).is_file():
+        raise UnreadableError(f"{directory}: is not a run or a sweep: it has no {MANIFEST}")
+    try:
+        manifest: dict[str, Any] = json.loads((directory / MANIFEST).read_bytes())
+        if manifest["format"] > FORMAT:
+            raise UnreadableError(
+                f"{directory}: has format {manifest['format']}, and this harl reads up to {FORMAT}; upgrade harl"
+            )
+        for key, kind in (COMMON | REQUIRED[manifest["kind"]]).items():
+            if not isinstance(manifest[key], kind):
+                raise KeyError(key)
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise damaged(directory, f"{MANIFEST} cannot be read ({error!r})") from None
+    return manifest
+
+
+def write_manifest(directory: Path, manifest: dict[str, Any]) -> None:
+    write_whole(directory / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+
+
+def new_manifest(kind: str, name: str, engine: str, **facts: Any) -> dict[str, Any]:
+    head = {"format": FORMAT, "kind": kind, "name": name, "status": "running"}
+    return (
+        head | {"started": now(), "ended": None, "engine": engine} | _provenance(Path.cwd()) | facts
+    )
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@cache
+def _provenance(folder: Path) -> dict[str, Any]:
+    versions = {name: metadata.version(name) for name in ("numba", "numpy", "gymnasium")}
+    return {
+        "versions": {"harl": __version__, "python": platform.python_version(), **versions},
+        "git_commit": _git_commit(folder),
+        "machine": {
+            "system": platform.system(),
+            "architecture": platform.machine(),
+            "cores": os.cpu_count(),
+        },
+    }
+
+
+def _git_commit(folder: Path) -> str | None:
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+    try:
+        return (
+            subprocess.run(
+                command, cwd=folder, capture_output=True, text=True, timeout=5
+            ).stdout.strip()
+            or None
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None

@@ -1,0 +1,172 @@
+"""Writing a run directory, such that it can be cut off at any moment and continued.
+
+A trial counts as finished once its line is in `trials.csv`, which is written last. Whatever lies
+beyond those lines in other files is dropped when the run is continued.
+"""
+
+import itertools
+import shutil
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from harlcli.store.files import csv_text, replacing, write_whole
+from harlcli.store.inputs import write_config
+from harlcli.store.manifest import new_manifest, now, write_manifest
+from harlcli.store.records import (
+    DAMAGE,
+    EPISODE_COLUMNS,
+    Arrays,
+    FinishedTrial,
+    TrialScores,
+    decode_arrays,
+    encode_scores,
+)
+from harlcli.store.run import (
+    AGENTS,
+    CHECKPOINTS,
+    EPISODES,
+    SUMMARY,
+    TRIALS,
+    Records,
+    RunDirectory,
+    trial_file,
+)
+
+MAX_FAILURE_MESSAGES = 20
+
+
+class RunWriter:
+    def __init__(self, path: Path, manifest: dict[str, Any], finished: set[int]) -> None:
+        self.path, self.manifest = path, manifest
+        self.finished_before = finished
+        self.failures: Counter[str] = Counter()
+        checkpoints = (path / CHECKPOINTS).glob("trial-*.npz")
+        self.paused = {int(file.stem.removeprefix("trial-")) for file in checkpoints}
+
+    @classmethod
+    def create(cls, path: Path, config: dict[str, Any], engine: str, **facts: Any) -> Self:
+        (path / AGENTS).mkdir(parents=True, exist_ok=True)
+        write_config(path, config)
+        (path / EPISODES).write_bytes(_header((*EPISODE_COLUMNS, *facts["extra_columns"])))
+        (path / TRIALS).write_bytes(_header(TrialScores._fields))
+        manifest = new_manifest("run", config["name"], engine, failures=[], **facts)
+        write_manifest(path, manifest)
+        return cls(path, manifest, set())
+
+    @classmethod
+    def reopen(cls, run: RunDirectory) -> Self:
+        """Go back to the last trial of which everything reached the disk."""
+        journal, kept_agents = (
+            run.journal(),
+            run.settings.get("save_agents", run.settings["trials"]),
+        )
+        with (run.path / EPISODES).open("r+b") as file:
+            lines, whole_trials = sum(line.endswith(b"\n") for line in file) - 1, 0
+            for trial, end in zip(journal["trial"], np.cumsum(journal["episodes"]), strict=True):
+                if end > lines or (
+                    trial <= kept_agents
+                    and not zipfile.is_zipfile(run.path / AGENTS / trial_file(trial))
+                ):
+                    break
+                whole_trials += 1
+            journal = journal[:whole_trials]
+            _write_journal(run.path, journal)
+            file.seek(0)
+            file.truncate(sum(map(len, itertools.islice(file, 1 + int(journal["episodes"].sum())))))
+        manifest = run.manifest | {"status": "running", "ended": None, "failures": []}
+        write_manifest(run.path, manifest)
+        return cls(run.path, manifest, set(journal["trial"].tolist()))
+
+    def append(self, trials: Sequence[FinishedTrial]) -> None:
+        for trial in trials:
+            if trial.agent:
+                (self.path / AGENTS / trial_file(trial.scores.trial)).write_bytes(trial.agent)
+        with (self.path / EPISODES).open("ab") as file:
+            file.writelines(trial.episodes for trial in trials)
+        with (self.path / TRIALS).open("ab") as file:
+            file.writelines(encode_scores(trial.scores) for trial in trials)
+        for number in self.paused.intersection(trial.scores.trial for trial in trials):
+            self._checkpoint_file(number).unlink()
+            self.paused.remove(number)
+
+    def note(self, **facts: Any) -> None:
+        self.manifest |= facts
+
+    def fail(self, message: str, trials: int = 1) -> None:
+        known = message in self.failures or len(self.failures) < MAX_FAILURE_MESSAGES
+        self.failures[message if known else "other errors"] += trials
+
+    def save_checkpoint(self, trial: int, checkpoint: bytes) -> None:
+        (self.path / CHECKPOINTS).mkdir(exist_ok=True)
+        write_whole(self._checkpoint_file(trial), checkpoint)
+        self.paused.add(trial)
+
+    def checkpoint(self, trial: int) -> Arrays | None:
+        """Where a trial had got to. If that is damaged, the trial simply starts again."""
+        if trial in self.paused:
+            with suppress(*DAMAGE):
+                return decode_arrays(self._checkpoint_file(trial).read_bytes())
+        return None
+
+    def _checkpoint_file(self, trial: int) -> Path:
+        return self.path / CHECKPOINTS / trial_file(trial)
+
+    def interrupt(self) -> None:
+        with suppress(OSError):  # a full disk is one of the causes
+            write_manifest(self.path, self.manifest | {"status": "interrupted"})
+
+    def close(self, summarise: "Summariser") -> None:
+        journal = RunDirectory(self.path).journal()
+        if (np.diff(journal["trial"]) < 0).any():
+            journal = np.sort(journal, order="trial")
+            _sort_episodes(self.path, journal)
+            _write_journal(self.path, journal)
+        rows = [
+            ("metric", "mean", "ci_low", "ci_high", "n"),
+            *summarise(journal, self.manifest["score"], self.failures.total()),
+        ]
+        write_whole(self.path / SUMMARY, csv_text(rows))
+        shutil.rmtree(self.path / CHECKPOINTS, ignore_errors=True)
+        failures = [
+            {"message": message, "trials": count} for message, count in self.failures.items()
+        ]
+        status = "failed" if failures else "complete"
+        write_manifest(
+            self.path, self.manifest | {"status": status, "ended": now(), "failures": failures}
+        )
+
+
+Summariser = Callable[[Records, str, int], Iterable[Sequence[object]]]
+"""From a run's finished trials, its kind of score and the number that failed, to the rows of `summary.csv`."""
+
+
+def _header(columns: Iterable[str]) -> bytes:
+    return ",".join(columns).encode() + b"\n"
+
+
+def _write_journal(path: Path, journal: Records) -> None:
+    with replacing(path / TRIALS) as file:
+        file.write(_header(TrialScores._fields))
+        file.writelines(encode_scores(row.item()) for row in journal)
+
+
+def _sort_episodes(path: Path, journal: Records) -> None:
+    """Put the trials' blocks of lines in order, holding one at a time."""
+    starts, sizes = np.zeros((2, len(journal)), np.int64)
+    numbers, episodes = journal["trial"].copy(), journal["episodes"]
+    with replacing(path / EPISODES) as ordered, (path / EPISODES).open("rb") as file:
+        position = ordered.write(file.readline())
+        for first in file:
+            place = numbers.searchsorted(int(first.partition(b",")[0]))
+            size = len(first) + sum(map(len, itertools.islice(file, episodes[place] - 1)))
+            starts[place], sizes[place] = position, size
+            position += size
+        for start, size in zip(starts, sizes, strict=True):
+            file.seek(start)
+            ordered.write(file.read(size))
