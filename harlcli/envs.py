@@ -28,7 +28,7 @@ IDS = {
 }
 
 
-class ScenarioEnv(gymnasium.Env[Any, int]):
+class ScenarioEnv(gymnasium.Env[Any, Any]):
     """A generated maze is the one that trial `trial` of a run with that `seed` meets."""
 
     def __init__(

@@ -70,7 +70,8 @@ def check(config: ConfigLike, overrides: Overrides = ()) -> Checked:
     if not has_sweep(tree):
         return Checked(tree, {"": prepare(Experiment.of(tree))})
     settings, cells = expand(tree)
-    checked, directories, points = Checked(tree, {}, settings), {}, set()
+    checked, points = Checked(tree, {}, settings), set()
+    directories: dict[str, str] = {}
     for cell in cells:
         plan = prepare(cell.experiment)
         key = digest(plan.settings | {"name": None})

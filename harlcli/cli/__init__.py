@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -13,7 +14,7 @@ from harlcli.cli.terminal import start_logging
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-for name, command in {
+COMMANDS: dict[str, Callable[..., None]] = {
     "run": running.run,
     "sweep": running.sweep,
     "resume": running.resume,
@@ -21,7 +22,8 @@ for name, command in {
     "init": configs.init,
     "schema": configs.schema,
     "eval": agents.evaluate,
-}.items():
+}
+for name, command in COMMANDS.items():
     app.command(name)(reporting_errors(command))
 
 
@@ -48,4 +50,4 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     start_logging()
-    app()
+    app(prog_name="harl")

@@ -37,7 +37,8 @@ class Schedule(Settings):
 
 
 if TYPE_CHECKING:
-    StepSize = Chance = float | Schedule
+    StepSize = float | Schedule
+    Chance = float | Schedule
     TileCounts = int | list[int]
 else:
     StepSize = by_shape(number=Weight, block=Schedule)

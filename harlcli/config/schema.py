@@ -43,11 +43,11 @@ class Config(Settings):
     scenario: AnyScenario = Field(description="The problem.")
     algorithm: AnyAlgorithm = Field(
         {}, validate_default=True, description="The learner; by default `sarsa`."
-    )  # type: ignore[assignment]
+    )
     tiling: AnyTiling | None = Field(None, description="The learner's features.")
     heuristic: AnyHeuristic = Field(
         {"name": "none"}, validate_default=True, description="What advises the learner."
-    )  # type: ignore[assignment]
+    )
     start_from: Path | None = Field(
         None, description="A run directory whose agents this run continues."
     )

@@ -52,7 +52,7 @@ class GridWorld(Scenario):
 
     def step(self, state: Floats, action: int, rng: Random) -> tuple[float, int]:
         ahead = self.terrain[self.cell(state) + self.moves[action]]
-        free = float(ahead != WALL)
+        free = 1.0 if ahead != WALL else 0.0
         state[0] += free * DOWN[action]
         state[1] += free * RIGHT[action]
         return self.payout * max(ahead, 0.0) - 1.0, int(ahead > 0.0)

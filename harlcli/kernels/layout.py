@@ -2,10 +2,11 @@
 
 import hashlib
 import sys
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,8 @@ ENGINE_PACKAGES = ("kernels", "scenarios", "heuristics")
 LIBRARIES = {"harlcli", "numba", "numpy", *sys.stdlib_module_names}
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True)
+class Layout:
     """A struct's class and, per field, the part of its value that is fixed at compile time."""
 
     cls: type[Struct]

@@ -157,4 +157,4 @@ def hash_multipliers(dimensions: int, layer: int) -> Floats:
     """Fixed pseudo-random fractions: the fractional part of their dot product with a tile's
     coordinates is a multiplicative hash."""
     words = np.frombuffer(hashlib.shake_128(b"%d" % layer).digest(4 * dimensions), "<u4")
-    return words / 2**32
+    return np.ldexp(words.astype(float), -32)

@@ -41,9 +41,10 @@ def find_spec(given: settings.Environment, source: bytes = b"") -> EnvSpec:
         with warnings.catch_warnings(action="ignore"):  # an edited file registers its id again
             module = run_module(given.file, source)
         # Kept from its first run, since another file may since have registered the same id.
-        registered = vars(module).setdefault("__registry__", dict(gymnasium.registry))
+        registered: dict[str, EnvSpec] = vars(module).setdefault("__registry__", dict(gymnasium.registry))
         if not given.id:
-            return EnvSpec("Custom-v0", only_subclass(module, gymnasium.Env))
+            creator: Any = only_subclass(module, gymnasium.Env)
+            return EnvSpec("Custom-v0", creator)
         if spec := registered.get(given.id):
             home, _, name = str(spec.entry_point).partition(":")
             is_own = home == given.file.stem and hasattr(module, name)

@@ -59,7 +59,7 @@ def writer(space: spaces.Space[Any], state: Floats) -> Writer:
     return write
 
 
-def _parts(space: spaces.Tuple | spaces.Dict) -> list[tuple[Any, spaces.Space[Any]]]:
+def _parts(space: "spaces.Tuple[Any] | spaces.Dict") -> list[tuple[Any, spaces.Space[Any]]]:
     if isinstance(space, spaces.Tuple):
         return list(enumerate(space.spaces))
     return [(key, part) for key, part in space.items() if key != "action_mask"]

@@ -79,7 +79,7 @@ class RunWriter:
             _write_journal(run.path, journal)
             file.seek(0)
             file.truncate(sum(map(len, itertools.islice(file, 1 + int(journal["episodes"].sum())))))
-        manifest = run.manifest | {"status": "running", "ended": None, "failures": []}
+        manifest: dict[str, Any] = run.manifest | {"status": "running", "ended": None, "failures": []}
         write_manifest(run.path, manifest)
         return cls(run.path, manifest, set(journal["trial"].tolist()))
 

@@ -30,20 +30,15 @@ class FlagsType(types.Type):  # type: ignore[misc]
         super().__init__(f"Flags{width}")
 
 
-class TilesType(types.Array):  # type: ignore[misc]
-    """An array of row numbers whose length is part of its type."""
+class TilesType(types.IterableType):  # type: ignore[misc]
+    """A pointer to row numbers, whose count is part of the type."""
+
+    array = types.uint32[::1]
+    iterator_type = array.iterator_type
 
     def __init__(self, width: int) -> None:
         self.width = width
-        super().__init__(types.uint32, 1, "C", name=f"Tiles{width}")
-
-    @property
-    def key(self) -> int:
-        return self.width
-
-    @property
-    def mangling_args(self) -> tuple[str, tuple[()]]:
-        return self.name, ()
+        super().__init__(f"Tiles{width}")
 
 
 class RowsType(types.Type):  # type: ignore[misc]
@@ -57,7 +52,7 @@ class RowsType(types.Type):  # type: ignore[misc]
 
 for vector_type in (LanesType, FlagsType):
     register_model(vector_type)(lambda dmm, typ: models.PrimitiveModel(dmm, typ, typ.vector))
-register_model(TilesType)(models.ArrayModel)
+register_model(TilesType)(lambda dmm, typ: models.PrimitiveModel(dmm, typ, INT32.as_pointer()))
 register_model(RowsType)(
     lambda dmm, typ: models.StructModel(dmm, typ, [("data", types.voidptr), ("rows", types.intp)])
 )
@@ -111,9 +106,10 @@ class Emitter:
         start = self.builder.gep(data, [self.builder.mul(index, INT64(self.types[0].stride))])
         return self.builder.bitcast(start, self.types[0].vector.as_pointer())
 
-    def tiles(self, position: int) -> Any:
-        array = self.context.make_array(self.types[position])
-        return array(self.context, self.builder, self.values[position]).data
+    def tile(self, position: int, index: Any) -> Any:
+        """A pointer to one of an argument's tiles."""
+        self.check(index, INT64(self.types[position].width))
+        return self.builder.gep(self.values[position], [index])
 
     def reduce(self, combine: Callable[[Any, Any], Any]) -> Any:
         """Fold the first argument's lanes by halves, in the same order on every processor."""
@@ -264,8 +260,7 @@ def _largest(e: Emitter) -> Any:
 
 @primitive(lanes.gather, RowsType, TilesType, returns=lambda table, tiles: table.row)
 def _gather(e: Emitter) -> Any:
-    tiles = e.tiles(1)
-    numbers = (e.builder.load(e.builder.gep(tiles, [INT64(k)])) for k in range(e.types[1].width))
+    numbers = (e.builder.load(e.tile(1, INT64(k))) for k in range(e.types[1].width))
     rows = [e.builder.load(e.row(e.builder.zext(number, INT64)), align=8) for number in numbers]
     return pairwise(rows, e.builder.fadd)
 
@@ -293,7 +288,7 @@ def _get_row(e: Emitter) -> Any:
     row = e.row(e.integer(1))
     if isinstance(e.returns, LanesType):
         return e.builder.load(row, align=8)
-    return array_at(e.context, e.builder, e.returns, row, INT64(e.returns.width))
+    return e.builder.bitcast(row, INT32.as_pointer())
 
 
 @primitive(operator.setitem, RowsType, types.Integer, LanesType, returns=types.none)
@@ -307,7 +302,28 @@ def _set_row(e: Emitter) -> None:
 @primitive(operator.setitem, RowsType, types.Integer, TilesType, returns=types.none)
 def _copy_tiles(e: Emitter) -> None:
     row = e.row(e.integer(1))
-    e.builder.store(e.builder.load(e.builder.bitcast(e.tiles(2), row.type), align=4), row, align=4)
+    e.builder.store(e.builder.load(e.builder.bitcast(e.values[2], row.type), align=4), row, align=4)
+
+
+@primitive(len, TilesType, returns=types.int64)
+def _tile_count(e: Emitter) -> Any:
+    return INT64(e.types[0].width)
+
+
+@primitive(operator.getitem, TilesType, types.Integer, returns=types.uint32)
+def _get_tile(e: Emitter) -> Any:
+    return e.builder.load(e.tile(0, e.integer(1)))
+
+
+@primitive(operator.setitem, TilesType, types.Integer, types.Integer, returns=types.none)
+def _set_tile(e: Emitter) -> None:
+    e.builder.store(e.builder.trunc(e.integer(2), INT32), e.tile(0, e.integer(1)))
+
+
+@lower_builtin("getiter", TilesType)  # type: ignore[untyped-decorator]
+def _iterate_tiles(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array = array_at(context, builder, TilesType.array, values[0], INT64(signature.args[0].width))
+    return context.get_function("getiter", signature.return_type(TilesType.array))(builder, [array])
 
 
 @primitive(host.nanoseconds, returns=types.int64)

@@ -76,7 +76,8 @@ def inlined(function: Any) -> Any:
         twin = FunctionType(
             function.__code__, scope, None, function.__defaults__, function.__closure__
         )
-        twin.__qualname__ = f"{function.__qualname__}_{value_digest(function)}"
+        if is_users(function):  # or the linker could take a cached older version for it
+            twin.__qualname__ += f"_{value_digest(function)}"
         _inlined[function] = numba.njit(
             twin,
             forceinline=True,

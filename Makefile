@@ -1,0 +1,51 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test smoke lint bench soak paper heuristics reference
+
+run: .venv/runs  ## the paper's headline experiment
+	$(BIN)/harl run configs/mcar_backward.yaml
+
+test: .venv/develops
+	$(BIN)/pytest -n auto
+
+smoke: .venv/develops  ## every shipped config, shrunk, through the real command
+	$(BIN)/pytest -n auto tests/test_smoke.py
+
+lint: .venv/develops
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/develops .venv-jax/ready .venv-mushroom/ready  ## PARTS="peers startup" picks some
+	$(BIN)/python -m benchmarks.speed $(PARTS)
+
+soak: .venv/develops  ## kills runs at 100 random moments, and fills the disk
+	$(BIN)/python tests/soak.py
+
+paper: .venv/runs  ## the tables and figures of the paper and of the grid study
+	$(BIN)/python -m benchmarks.paper
+
+heuristics: .venv/develops  ## every heuristic against tuned SARSA(λ)
+	$(BIN)/python -m benchmarks.heuristics
+
+reference: .venv/develops  ## rewrites docs/config-reference.md from the schema
+	$(BIN)/python docs/make_reference.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/runs: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/develops: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@ .venv/runs
+
+# Each peer has an environment of its own: gymnax needs an older Gymnasium than harl does.
+.venv-%/ready: benchmarks/peers/%.txt
+	$(PYTHON) -m venv .venv-$*
+	.venv-$*/bin/python -m pip install --quiet --requirement $<
+	touch $@

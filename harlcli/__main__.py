@@ -1,0 +1,3 @@
+from harlcli.cli import main
+
+main()

@@ -1,0 +1,30 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+CONFIGS = ROOT / "configs"
+HARL = [sys.executable, "-m", "harlcli"]
+
+
+@pytest.fixture
+def harl(tmp_path):
+    """Calls the command as a user does, in an empty folder, and checks its exit code."""
+
+    def call(*arguments, code=0, **environment):
+        done = subprocess.run(
+            [*HARL, *map(str, arguments)],
+            cwd=tmp_path,
+            env=os.environ | environment,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == code, done.stderr
+        return done
+
+    return call
