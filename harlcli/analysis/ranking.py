@@ -39,7 +39,7 @@ def task_of(settings: dict[str, Any]) -> str:
 
 
 def by_trial(run: RunDirectory, metric: str) -> dict[Hashable, float]:
-    """A metric's values, under keys that are equal for trials that meet the same starts and mazes."""
+    """A metric's values, keyed alike for trials that meet the same starts and mazes."""
     seeds = run.settings["seed"], run.settings["scenario"].get("seed", run.settings["seed"])
     values = per_trial(run.trials, metric, run.score).tolist()
     return {

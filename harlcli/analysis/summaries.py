@@ -48,7 +48,8 @@ def trouble_notes(trials: Records, score: str) -> list[str]:
         )
     if counts["diverged"]:
         notes.append(
-            f"{counts['diverged']} of {len(trials)} trials diverged and are counted as they played; lower alpha."
+            f"{counts['diverged']} of {len(trials)} trials diverged and are counted as they "
+            "played; lower alpha."
         )
     return notes
 
@@ -112,7 +113,8 @@ def _ranking(
     ]
     ties = sum(cell.ties_with_best for cell in cells) - 1
     notes = [
-        f"≈ {ties} of the other {len(cells) - 1} cells cannot be told apart from the best (Holm-adjusted p ≥ 0.05).",
+        f"≈ {ties} of the other {len(cells) - 1} cells cannot be told apart from the best "
+        "(Holm-adjusted p ≥ 0.05).",
         *[f"{len(cells) - len(shown)} more cells are in sweep.csv."] * (len(cells) > len(shown)),
     ]
     assert cells[0].run

@@ -36,7 +36,7 @@ def run(
     """Run one experiment into a new directory under `out`.
 
     `config` is a YAML file or a dict; `overrides` is `["heuristic.psi=0.1"]` or
-    `{"heuristic.psi": 0.1}`. By default the trials use every core, or with `scheduler` a Dask cluster.
+    `{"heuristic.psi": 0.1}`. Trials use every core, or with `scheduler` a Dask cluster.
     """
     checked = check(config, overrides)
     if checked.sweep:

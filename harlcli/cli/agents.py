@@ -25,7 +25,8 @@ def evaluate(
     if found.threshold is not None:
         solved = int((found.agents["total_return"] / episodes >= found.threshold).sum())
         notes.append(
-            f"{solved} of {len(found.agents)} agents reach the reward threshold of {found.threshold:g}."
+            f"{solved} of {len(found.agents)} agents reach the reward threshold of "
+            f"{found.threshold:g}."
         )
     title = f"{found.run.name}: {len(found.agents):,} agents, {episodes:,} greedy episodes each"
     show(estimates_table(title, found.summary, MEANINGS, notes))

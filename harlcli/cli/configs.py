@@ -29,7 +29,8 @@ def check(config: Config, overrides: Overrides = None) -> None:
         f"{checked.trials:,} trials",
         *[f"{checked.episodes:,} episodes"] * bool(checked.episodes),
         f"{'at most ' * bool(checked.episodes)}{most_steps:,} steps",
-        f"{max(plan.trial_bytes for plan in checked.plans.values()) / 2**20:,.1f} MiB of tables per worker",
+        f"{max(plan.trial_bytes for plan in checked.plans.values()) / 2**20:,.1f} MiB of tables "
+        "per worker",
     ]
     print(f"# {', '.join(sizes)}")
 

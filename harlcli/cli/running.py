@@ -93,6 +93,7 @@ def _show_sweep(result: "Sweep") -> None:
         say(f"To run the best cell: harl run {shlex.quote(str(result.best_config))}")
     if result.status == "failed" or not result.winners:
         say(
-            f"error: {'some cells failed' if result.winners else 'no cell finished without diverging'}"
+            "error: "
+            f"{'some cells failed' if result.winners else 'no cell finished without diverging'}"
         )
         raise typer.Exit(FAILED)

@@ -95,7 +95,8 @@ def parse(content: bytes | str, origin: Origin) -> Node:
         return _Builder(yaml.parse(content, yaml.SafeLoader), origin).document()
     except yaml.reader.ReaderError as error:
         raise origin._replace(line=None).error(
-            f"cannot be read as text ({error.reason} at position {error.position}); save it as UTF-8"
+            f"cannot be read as text ({error.reason} at position {error.position}); "
+            "save it as UTF-8"
         ) from None
     except yaml.MarkedYAMLError as error:
         problem = str(error.problem)

@@ -99,7 +99,8 @@ class Saved(Advice):
 
     name: Literal["saved"]
     source: Source = Field(
-        description="A pheromone run's directory, or a config, which is first trained on other seeds."
+        description="A pheromone run's directory, or a config, "
+        "which is first trained on other seeds."
     )
     eta: Weight = Field(5.0, description=ETA)
     apply: Literal["selection", "shaping"] = Field("selection", description=APPLY)

@@ -48,12 +48,13 @@ class MountainCar3d(Car):
     name: Literal["mountain_car_3d"]
     gravity: Literal["both_axes", "pushed_axis"] = Field(
         "both_axes",
-        description="With `pushed_axis`, as in the paper's code, a push freezes the other velocity.",
+        description="With `pushed_axis`, as in the paper's code, "
+        "a push freezes the other velocity.",
     )
 
 
 class Maze(ScenarioSettings):
-    """A maze generated for each trial, or drawn in a file. The time limit is 5000, or 5 per cell."""
+    """A maze generated for each trial, or drawn in a file. The time limit is 5000 or more."""
 
     name: Literal["maze"]
     layout: File | None = Field(
@@ -93,7 +94,7 @@ class Goal(Settings):
 
 
 class Grid(ScenarioSettings):
-    """An open square grid. The time limit is 5000, or 5 per cell."""
+    """An open square grid. The time limit is 5000 or more."""
 
     name: Literal["grid"]
     size: Whole = Field(16, ge=2, le=MAX_SIDE, description="Side of the grid.")
@@ -160,13 +161,13 @@ class Environment(ScenarioSettings):
 
 
 class Gymnasium(Environment):
-    """Any Gymnasium environment with discrete actions. Without a time limit of its own it gets 1000."""
+    """Any Gymnasium environment with discrete actions. The time limit is its own, or 1000."""
 
     name: Literal["gymnasium"]
 
 
 class TransitionTable(Environment):
-    """An environment that publishes its transitions as `P` (FrozenLake, CliffWalking, Taxi), compiled."""
+    """A compiled copy of an environment that publishes its transitions, such as Taxi."""
 
     name: Literal["transition_table"]
 

@@ -54,7 +54,8 @@ class Config(Settings):
     save_agents: Whole | None = Field(
         None,
         ge=0,
-        description="Save the agents of this many trials; by default all, or 1 per cell of a sweep.",
+        description="Save the agents of this many trials; by default all, "
+        "or 1 per cell of a sweep.",
     )
 
     @model_validator(mode="before")
@@ -123,7 +124,8 @@ class Sweep(Settings):
     )
     cases: dict[str, dict[str, Any] | None] = Field(
         {},
-        description="Named sets of overrides, each with an optional `grid`; `grid` is crossed with each.",
+        description="Named sets of overrides, each with an optional `grid`; "
+        "`grid` is crossed with each.",
     )
     metric: Literal["mean", "final", "ABS", "AIBS", "ATBS", "ATST", "success_rate"] = Field(
         "mean", description="What cells are ranked by."

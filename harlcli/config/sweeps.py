@@ -36,7 +36,8 @@ def expand(tree: Node) -> tuple[Sweep, list[Cell]]:
     if size > MAX_CELLS:
         count = f"{size:,}" if size < 10**15 else "over 10^15"
         raise block.origin.error(
-            f"sweep: has {count} cells; the limit is {MAX_CELLS:,}. Set `sweep.samples` to run a random part"
+            f"sweep: has {count} cells; the limit is {MAX_CELLS:,}. "
+            "Set `sweep.samples` to run a random part"
         )
     seed = tree.value["seed"].value if "seed" in tree.value else 0
     rng = random.Random(str(seed))

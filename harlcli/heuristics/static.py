@@ -12,7 +12,8 @@ class Static(Heuristic):
         if type(context.scenario).merit is Scenario.merit:
             raise SettingError(
                 "heuristic.name",
-                "only the cars, mazes and grids have a static heuristic; write your own with `name: custom`",
+                "only the cars, mazes and grids have a static heuristic; "
+                "write your own with `name: custom`",
             )
         super().__init__(given.psi, given.eta, given.beta)
 

@@ -43,7 +43,7 @@ class Replacing(Learner):
 
 
 class TrueOnline(Learner):
-    """Van Seijen et al. (2016), in the form with α inside the trace, which stays exact as α changes.
+    """Van Seijen et al. (2016), with α inside the trace so that it may change between steps.
 
     e ← e + α(1 − eᵀφ)φ
     θ ← θ + (δ + Q − Q_old)e − α(Q − Q_old)φ,  where δ + Q is the target

@@ -18,7 +18,7 @@ EDGE_NUDGE = 1 + 2**-40  # a state exactly on a tile's lower edge belongs to it 
 
 
 class Axis(NamedTuple):
-    """One dimension, cut into `tiles` tiles. An exact axis has one per whole value, in every layer."""
+    """A dimension cut into tiles. An exact axis has one per whole value, in every layer."""
 
     low: float
     high: float
@@ -157,4 +157,4 @@ def hash_multipliers(dimensions: int, layer: int) -> Floats:
     """Fixed pseudo-random fractions: the fractional part of their dot product with a tile's
     coordinates is a multiplicative hash."""
     words = np.frombuffer(hashlib.shake_128(b"%d" % layer).digest(4 * dimensions), "<u4")
-    return np.ldexp(words.astype(float), -32)
+    return np.asarray(words / 2**32)

@@ -20,7 +20,8 @@ def build_coder(tiling: Tiles | Tabular, dimensions: Sequence[Dimension]) -> Til
         ]:
             raise SettingError(
                 "tiling",
-                f"`tabular` needs bounded whole numbers, unlike dimensions {uncountable}; use `tiles`",
+                f"`tabular` needs bounded whole numbers, unlike dimensions {uncountable}; "
+                "use `tiles`",
             )
         return TileCoder.over([_exact(dimension) for dimension in dimensions], layers=1)
     for key, listed in (("tiles", tiling.tiles), ("bounds", tiling.bounds)):

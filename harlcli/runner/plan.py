@@ -107,7 +107,8 @@ def _source(experiment: Experiment, config: Config, trial: Trial) -> Plan | RunD
     if heuristic["name"] != "pheromone" or heuristic["links"] != "additive":
         raise SettingError(
             key,
-            "has no pheromone per state and action; it needs `heuristic: pheromone` with additive links",
+            "has no pheromone per state and action; it needs `heuristic: "
+            "pheromone` with additive links",
         )
     return source
 
@@ -152,7 +153,8 @@ def _saved_run(key: str, path: Path, config: Config, trial: Trial) -> RunDirecto
         if len(run.agent_trials) < config.trials:
             raise SettingError(
                 key,
-                f"has {len(run.agent_trials)} agents, but each of {config.trials} trials needs one from its own maze",
+                f"has {len(run.agent_trials)} agents, "
+                f"but each of {config.trials} trials needs one from its own maze",
             )
     return run
 

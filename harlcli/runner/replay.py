@@ -29,7 +29,7 @@ def plan_of(run: RunDirectory, *overrides: str) -> Plan:
 
 
 def greedy_job(run: RunDirectory, episodes: int) -> Job:
-    """The run's agents without learning, exploration or advice, on starts that they have not met."""
+    """The run's agents without learning, exploration or advice, on fresh starts."""
     if not run.agent_trials:
         raise InputError(f"{run.path}: has no saved agents")
     plan = plan_of(

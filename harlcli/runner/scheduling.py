@@ -128,7 +128,8 @@ class Scheduler:
         try:
             outcomes = future.result()
         except Exception as error:
-            reason = f"a worker was lost ({type(error).__name__}: {str(error).strip().partition(chr(10))[0]})"
+            first_line = str(error).strip().partition("\n")[0]
+            reason = f"a worker was lost ({type(error).__name__}: {first_line})"
             outcomes = [Outcome(failures=[reason] * len(batch.orders)) for _, batch in task]
         for (queue, batch), outcome in zip(task, outcomes, strict=True):
             queue.work.record(outcome)

@@ -41,7 +41,8 @@ def find_spec(given: settings.Environment, source: bytes = b"") -> EnvSpec:
         with warnings.catch_warnings(action="ignore"):  # an edited file registers its id again
             module = run_module(given.file, source)
         # Kept from its first run, since another file may since have registered the same id.
-        registered: dict[str, EnvSpec] = vars(module).setdefault("__registry__", dict(gymnasium.registry))
+        registered: dict[str, EnvSpec]
+        registered = vars(module).setdefault("__registry__", dict(gymnasium.registry))
         if not given.id:
             creator: Any = only_subclass(module, gymnasium.Env)
             return EnvSpec("Custom-v0", creator)
@@ -103,8 +104,10 @@ class Environment(Scenario):
         if not isinstance(actions, gymnasium.spaces.Discrete):
             raise SettingError(
                 "scenario.id",
-                f"its actions are {actions}, and harl needs Discrete ones; use a discrete version of "
-                "the environment, or wrap it in gymnasium.wrappers.DiscretizeAction in a `scenario.file`",
+                f"its actions are {actions}, and harl needs Discrete ones; "
+                "use a discrete version of "
+                "the environment, or wrap it in gymnasium.wrappers.DiscretizeAction in a "
+                "`scenario.file`",
             )
         if actions.n > MAX_ACTIONS:
             raise SettingError(

@@ -37,7 +37,8 @@ def dimensions_of(space: spaces.Space[Any]) -> list[Dimension]:
             return [dimension for _, part in _parts(space) for dimension in dimensions_of(part)]
     raise SettingError(
         "scenario.id",
-        f"its observations include {space}; harl takes Box, Discrete, MultiDiscrete, MultiBinary, Tuple and Dict",
+        f"its observations include {space}; harl takes Box, Discrete, MultiDiscrete, MultiBinary, "
+        "Tuple and Dict",
     )
 
 

@@ -39,7 +39,8 @@ def read_manifest(directory: Path) -> dict[str, Any]:
         manifest: dict[str, Any] = json.loads((directory / MANIFEST).read_bytes())
         if manifest["format"] > FORMAT:
             raise UnreadableError(
-                f"{directory}: has format {manifest['format']}, and this harl reads up to {FORMAT}; upgrade harl"
+                f"{directory}: has format {manifest['format']}, "
+                f"and this harl reads up to {FORMAT}; upgrade harl"
             )
         for key, kind in (COMMON | REQUIRED[manifest["kind"]]).items():
             if not isinstance(manifest[key], kind):

@@ -133,7 +133,8 @@ class RunDirectory:
         file = self.path / AGENTS / trial_file(trial)
         if not file.exists() and trial not in self.agent_trials:
             raise InputError(
-                f"{self.path}: has no agent for trial {trial}; it has {len(self.agent_trials)} agents"
+                f"{self.path}: has no agent for trial {trial}; "
+                f"it has {len(self.agent_trials)} agents"
             )
         try:
             return decode_arrays(file.read_bytes())

@@ -79,7 +79,7 @@ class RunWriter:
             _write_journal(run.path, journal)
             file.seek(0)
             file.truncate(sum(map(len, itertools.islice(file, 1 + int(journal["episodes"].sum())))))
-        manifest: dict[str, Any] = run.manifest | {"status": "running", "ended": None, "failures": []}
+        manifest = dict(run.manifest, status="running", ended=None, failures=[])
         write_manifest(run.path, manifest)
         return cls(run.path, manifest, set(journal["trial"].tolist()))
 
@@ -143,7 +143,7 @@ class RunWriter:
 
 
 Summariser = Callable[[Records, str, int], Iterable[Sequence[object]]]
-"""From a run's finished trials, its kind of score and the number that failed, to the rows of `summary.csv`."""
+"""From the finished trials, the kind of score and the number that failed, to `summary.csv`."""
 
 
 def _header(columns: Iterable[str]) -> bytes:

@@ -84,7 +84,8 @@ class Pheromone(Heuristic):
     def behind(self, sight: Sight, episode: Episode) -> Lanes:
         """τ(x_old, a_old, x, ·)"""
         here = self.scent.read(self.links.arriving(sight.tiles))
-        # The link's first end is the same for every action: it changes their ratios, not their order.
+        # The link's first end is the same for every action: it changes their ratios, not their
+        # order.
         if self.links.joint or episode.steps == 0 or (self.use == GREEDY and not self.adapts_psi):
             return here
         return 0.5 * (self.strength(episode.steps - 1) + here)

@@ -7,7 +7,8 @@ from pathlib import Path
 PLACE = re.compile(r'File "(?P<file>[^"]+)", line (?P<line>\d+)')
 NOISE = ("Failed in nopython", "During:", "Internal error at", "Enable logging")
 SIGNATURES = (
-    "methods must take and return what those of the base class do: `step` gives (reward, terminated) "
+    "methods must take and return what those of the base class do: `step` gives (reward, "
+    "terminated) "
     "and `advise` gives an action, on every path"
 )
 
