@@ -49,7 +49,8 @@ def find_spec(given: settings.Environment, source: bytes = b"") -> EnvSpec:
         if spec := registered.get(given.id):
             home, _, name = str(spec.entry_point).partition(":")
             is_own = home == given.file.stem and hasattr(module, name)
-            return replace(spec, entry_point=getattr(module, name)) if is_own else spec
+            creator = getattr(module, name) if is_own else spec.entry_point
+            return replace(spec, entry_point=creator)
     module_name, _, name = str(given.id).rpartition(":")
     try:
         if module_name:

@@ -79,7 +79,8 @@ class RunWriter:
             _write_journal(run.path, journal)
             file.seek(0)
             file.truncate(sum(map(len, itertools.islice(file, 1 + int(journal["episodes"].sum())))))
-        manifest = dict(run.manifest, status="running", ended=None, failures=[])
+        manifest = run.manifest.copy()
+        manifest.update(status="running", ended=None, failures=[])
         write_manifest(run.path, manifest)
         return cls(run.path, manifest, set(journal["trial"].tolist()))
 

@@ -68,7 +68,8 @@ class Pheromone(Heuristic):
     def begin_trial(self) -> None:
         self.scent.reset(self.initial)
         self.links.clear()
-        self.routes.ranked, self.active = 0, False
+        self.routes.clear()
+        self.active = False
 
     def advise(self, scenario: Scenario, sight: Sight, episode: Episode) -> int:
         if episode.steps == 0:

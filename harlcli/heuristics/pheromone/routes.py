@@ -32,6 +32,9 @@ class Routes(Struct):
         self.order, self.returns = np.arange(routes) * room, zeros(routes)
         self.sizes, self.lengths = zeros(routes, np.int64), zeros(routes, np.int64)
 
+    def clear(self) -> None:
+        self.ranked, self.current = 0, self.order[self.ranks]
+
     def record(self, step: int, tiles: Tiles, action: int, key: np.uint64) -> None:
         self.tiles[self.current + step] = tiles
         self.actions[np.uint64(self.current + step)] = action
