@@ -1,6 +1,7 @@
 """Puts a run's agents back to work: to score them, to watch them, or to ask them for actions."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -97,14 +98,21 @@ class Replay:
         return cls(greedy_job(run, episodes), Order(trial, start=run.agent(trial)))
 
     def __iter__(self) -> Iterator[Walk]:
+        return self.only(itertools.count(1))
+
+    def only(self, numbers: Iterable[int]) -> Iterator[Walk]:
+        """The episodes with these rising numbers; those in between pass at full speed."""
         trial = self.player.trial
         episodes = trial.episode_budget
         trial.path = zeros((trial.max_steps + 1) * (trial.dimensions + 1))
         self.player.begin(self.order)
         with self.scenario.opened():
-            while not trial.finished():
-                trial.episode_budget = trial.episodes + 1
-                (row,) = self.player.advance()
+            for number in numbers:
+                if trial.finished():
+                    return
+                trial.episode_budget = min(int(number), episodes)
+                while not trial.finished():
+                    row = self.player.advance()[-1]
                 trial.episode_budget = episodes
                 path = trial.path.reshape(-1, trial.dimensions + 1)[: int(row[STEPS]) + 1]
                 states, actions = path[:, :-1].copy(), path[:-1, -1].astype(np.int64)

@@ -1,0 +1,73 @@
+"""A saved agent's tables as maps over two dimensions. NaN stands for nothing to show."""
+
+import math
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from harlcli.kernels.protocols import Arrays
+from harlcli.kernels.tiling import TileCoder
+
+Map = NDArray[np.float64]
+
+MAX_SAMPLES = 256  # along a side; a larger grid's tables are read at every few cells
+PHEROMONE_DECADES = 3  # trails fainter than this, below the strongest, all look the same
+WILDEST_VALUE = 1e100  # a colour scale overflows on a diverged agent's values
+
+
+class Lattice:
+    """Every pair of two lists of coordinates, tile-coded once for any number of readings."""
+
+    def __init__(self, tiling: NDArray[Any], first: NDArray[Any], second: NDArray[Any]) -> None:
+        coder = TileCoder.from_record(tiling)
+        encoded = [[coder.encode(np.array([a, b], float)) for b in second] for a in first]
+        self.rows, self.layers = np.array(encoded, np.intp), coder.layers
+
+    @classmethod
+    def of_cells(cls, agent: Arrays) -> Self:
+        rows, columns = (
+            np.linspace(0, side - 1, min(side, MAX_SAMPLES)).round()
+            for side in agent["terrain"].shape
+        )
+        return cls(agent["tiling"], rows, columns)
+
+    def action_values(self, agent: Arrays) -> Map:
+        """Q, with the actions last. NaN where it diverged, or where no action differs from
+        another, as in states that learning never reached."""
+        with np.errstate(all="ignore"):
+            q: Map = self._total(agent["weights"])
+            learned = (np.ptp(q, axis=-1) > 0) & (abs(q) < WILDEST_VALUE).all(axis=-1)
+        return np.where(learned[..., None], q, np.nan)
+
+    def values(self, agent: Arrays) -> Map:
+        return np.asarray(self.action_values(agent).max(axis=-1))
+
+    def log_pheromone(self, agent: Arrays) -> Map:
+        """log₁₀ of the pheromone on each state's strongest action."""
+        strongest = self._total(agent["pheromone"]).max(axis=-1) / self.layers
+        with np.errstate(divide="ignore"):
+            logs = np.log10(strongest)
+        return finite(np.maximum(logs, logs.max() - PHEROMONE_DECADES))
+
+    def _total(self, table: NDArray[Any]) -> Map:
+        """A layer at a time, which keeps a lattice of many layers small in memory."""
+        return np.asarray(sum(table[rows] for rows in np.moveaxis(self.rows, -1, 0)))
+
+
+def log_utilities(agent: Arrays, gamma: float) -> Map:
+    """log₁₀ of each cell's utility, which itself underflows far from the goal."""
+    return finite(agent["levels"] * -math.log10(gamma))
+
+
+def finite(values: NDArray[Any]) -> Map:
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def on_floor(values: Map, terrain: NDArray[Any]) -> Map:
+    """A map with one value per cell, even if it was sampled, and none on walls."""
+    nearest = (
+        np.linspace(0, samples - 1, side).round().astype(int)
+        for samples, side in zip(values.shape, terrain.shape, strict=True)
+    )
+    return np.where(terrain < 0, np.nan, values[np.ix_(*nearest)])
