@@ -1,0 +1,114 @@
+"""Learning curves with 95% bands."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from harlcli.analysis.curves import MOST_WINDOWS, Along, Curve, History
+from harlcli.analysis.figures.style import SCORE_LABELS, line_style, literal, new_figure, tidy
+from harlcli.analysis.samples import Sample
+from harlcli.store.run import RunDirectory
+
+X_LABELS = {"episodes": "Episode", "steps": "Environment steps"}
+LOG_RATIO = 4  # curves that fall by more than this factor get a logarithmic scale
+DETAIL_POINTS = 20
+
+
+def draw_curves(
+    axes: Axes,
+    runs: Mapping[str, RunDirectory],
+    along: Along | None = None,
+    points: int = MOST_WINDOWS,
+) -> None:
+    """Draw each labelled run's mean score and its band, by default along the runs' budget.
+
+    The scale is logarithmic where that shows more. Fewer `points` give smoother curves.
+    """
+    histories = {label: History(Sample.of(run), along) for label, run in runs.items()}
+    _draw_scores(axes, histories, points)
+    axes.legend(frameon=False, fontsize=9)
+
+
+def learning_figure(histories: Mapping[str, History], title: str) -> Figure:
+    """The whole curves, beside a close-up without the first fifth, which dwarfs the rest."""
+    columns = min(len(histories), 3 if max(map(len, histories)) < 28 else 2)
+    figure = new_figure(9, 3.6 + 0.3 * math.ceil(len(histories) / columns))
+    has_detail = min(len(history.edges) for history in histories.values()) > DETAIL_POINTS
+    whole, *others = figure.subplots(1, 1 + has_detail, squeeze=False)[0]
+    _draw_scores(whole, histories, MOST_WINDOWS)
+    whole.set_title("Means over trials, with 95% bands", fontsize=10)
+    for detail in others:
+        _draw_scores(detail, histories, DETAIL_POINTS, skipped=DETAIL_POINTS // 5)
+        detail.set_title("The last four fifths, smoothed", fontsize=10)
+    handles, labels = whole.get_legend_handles_labels()
+    figure.legend(
+        handles, labels, loc="outside lower center", ncols=columns, frameon=False, fontsize=9
+    )
+    figure.suptitle(literal(title, 90), fontsize=11)
+    return figure
+
+
+def exploration_figure(histories: Mapping[str, History], title: str) -> Figure:
+    """A panel for each AHC run: its steps, and the cells unexplored as each episode starts."""
+    columns = min(len(histories), 3)
+    rows = math.ceil(len(histories) / columns)
+    figure = new_figure(max(3 * columns, 5.5), 0.9 + 2.8 * rows)
+    panels = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
+    for axes, (label, history) in zip(panels, histories.items(), strict=False):
+        _draw(axes, history.curve("unexplored"), "Unexplored cells", 0)
+        _draw(axes, history.curve(), SCORE_LABELS[history.score], 1)
+        _label_x(axes, history.along)
+        axes.set_title(literal(label, 32), fontsize=10)
+    for spare in panels[len(histories) :]:
+        spare.remove()
+    panels[0].set_ylim(bottom=0)
+    handles, labels = panels[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False, fontsize=9)
+    figure.supylabel("Steps, or cells", fontsize=10)
+    figure.suptitle(literal(title, 60), fontsize=11)
+    return figure
+
+
+def _draw_scores(
+    axes: Axes, histories: Mapping[str, History], points: int, skipped: int = 0
+) -> None:
+    curves = [
+        Curve(*(values[skipped:] for values in history.curve(points=points)))
+        for history in histories.values()
+    ]
+    for index, (label, curve) in enumerate(zip(histories, curves, strict=True)):
+        _draw(axes, curve, literal(label), index)
+    first = next(iter(histories.values()))
+    _label_x(axes, first.along)
+    axes.set_ylabel(SCORE_LABELS[first.score])
+    means = np.concatenate([curve.mean for curve in curves])
+    if 0 < LOG_RATIO * means.min() < means.max():
+        _log_scale(axes, means.min(), means.max())
+
+
+def _draw(axes: Axes, curve: Curve, label: str, index: int) -> None:
+    style, marker = line_style(index), "o" if len(curve.x) < 5 else ""
+    axes.fill_between(curve.x, curve.low, curve.high, color=style["color"], alpha=0.18, linewidth=0)
+    axes.plot(curve.x, curve.mean, label=label, linewidth=1.3, marker=marker, **style)
+
+
+def _label_x(axes: Axes, along: Along) -> None:
+    tidy(axes)
+    axes.margins(x=0.01)
+    axes.set_xlabel(X_LABELS[along])
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+
+
+def _log_scale(axes: Axes, least: float, most: float) -> None:
+    """The limits follow the means, since a wide band can reach below zero."""
+    axes.set_yscale("log")
+    axes.set_ylim(least / 1.25, most * 1.25)
+    ticks = (1, 1.5, 2, 3, 5, 7) if most < 15 * least else (1, 2, 5) if most < 1e3 * least else (1,)
+    axes.yaxis.set_major_locator(LogLocator(subs=ticks))
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_minor_formatter(NullFormatter())

@@ -1,0 +1,53 @@
+"""The look that all figures share, and how they are saved."""
+
+import io
+import re
+import textwrap
+import warnings
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+# Okabe and Ito's palette, without the yellow that is faint on white.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+SCORE_LABELS = {"steps": "Steps to the goal", "return": "Return"}
+DPI = 200
+# Fonts that publishers accept, and the same bytes every time.
+SAVING: Any = {"pdf.fonttype": 42, "svg.hashsalt": "harl"}
+UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """Sizes are in inches."""
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """Lines differ in their dashes too, so that they survive printing in grey."""
+    return {"color": COLOURS[index % len(COLOURS)], "linestyle": DASHES[index % len(DASHES)]}
+
+
+def tidy(axes: Axes) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(color="0.92", linewidth=0.6)
+    axes.set_axisbelow(True)
+    axes.tick_params(which="both", labelsize=9)
+
+
+def literal(text: str, width: int = 40) -> str:
+    """Users' text, wrapped to a few lines, and never read as mathematics or as a hidden label."""
+    printable = "".join(c if c.isprintable() else " " for c in text)
+    wrapped = textwrap.fill(printable, width, max_lines=3, placeholder="…")
+    return re.sub("^_", " _", wrapped.replace("$", r"\$"))
+
+
+def encode(figure: Figure, kind: str, dpi: int = DPI) -> bytes:
+    """As a png, pdf or svg file."""
+    file = io.BytesIO()
+    with matplotlib.rc_context(SAVING), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(file, format=kind, dpi=dpi, metadata=UNDATED.get(kind))
+    return file.getvalue()

@@ -1,0 +1,89 @@
+"""Pools the runs of one experiment into a sample of distinct trials."""
+
+import json
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from harlcli.analysis.metrics import per_trial, summarise
+from harlcli.analysis.statistics import Estimate
+from harlcli.store.run import Records, RunDirectory
+
+INCIDENTAL = ("name", "seed", "trials", "save_agents")
+
+
+class Part(NamedTuple):
+    run: RunDirectory
+    trials: Records  # those of the run's trials that no earlier part has
+
+
+@dataclass
+class Sample:
+    """The trials of runs that differ only in their seeds, each counted once."""
+
+    name: str
+    parts: list[Part] = field(default_factory=list)
+    label: str = ""  # tells it from the other samples of its task
+    origin: str = ""  # for a sweep's winner, which cell it was
+
+    @classmethod
+    def of(cls, run: RunDirectory) -> Self:
+        return cls(run.name, [Part(run, run.trials)], run.name)
+
+    def add(self, run: RunDirectory) -> None:
+        """Only before any result is read."""
+        trials = run.trials
+        for part in self.parts:
+            if part.run.settings["seed"] == run.settings["seed"]:
+                trials = trials[~np.isin(trials["trial"], part.trials["trial"])]
+        self.parts.append(Part(run, trials))
+
+    @property
+    def runs(self) -> list[RunDirectory]:
+        return [part.run for part in self.parts]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.parts[0].run.settings
+
+    @property
+    def score(self) -> str:
+        return self.parts[0].run.score
+
+    @property
+    def repeats(self) -> int:
+        """How many trials were left out because they are the same as others."""
+        return sum(len(part.run.trials) - len(part.trials) for part in self.parts)
+
+    @cached_property
+    def trials(self) -> Records:
+        return np.concatenate([part.trials for part in self.parts])
+
+    @cached_property
+    def summary(self) -> dict[str, Estimate]:
+        return summarise(self.trials, self.score)
+
+    def by_trial(self, metric: str) -> dict[Hashable, float]:
+        """A metric, under keys that are equal for trials that meet the same starts and mazes."""
+        values: dict[Hashable, float] = {}
+        for run, trials in self.parts:
+            seed = run.settings["seed"]
+            maze_seed = run.settings["scenario"].get("seed", seed)
+            keys = ((seed, maze_seed, trial) for trial in trials["trial"].tolist())
+            values.update(zip(keys, per_trial(trials, metric, run.score).tolist(), strict=True))
+        return values
+
+
+def method_of(run: RunDirectory) -> dict[str, Any]:
+    """Everything but the seed that decides how a trial goes: the settings, and the code."""
+    method = {key: value for key, value in run.settings.items() if key not in INCIDENTAL}
+    if run.settings["scenario"]["name"] == "gymnasium":
+        method["gymnasium"] = run.manifest["versions"].get("gymnasium")
+    return method | {"engine": run.manifest["engine"]}
+
+
+def method_key(run: RunDirectory) -> str:
+    return json.dumps(method_of(run), sort_keys=True)
