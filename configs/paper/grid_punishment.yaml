@@ -1,0 +1,11 @@
+# A question that the grid study leaves open: does punishing long routes shorten them?
+extends: ../grid_ahc.yaml
+episodes: 500
+
+algorithm:
+  depth: 1000
+
+sweep:
+  grid:
+    algorithm.selection: [greedy, roulette]
+    algorithm.punish: [false, true]

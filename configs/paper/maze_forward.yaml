@@ -1,0 +1,2 @@
+# AP-HARL-FORWARD in Table 6 of Bromuri (2019). The maze takes none of the author's departures.
+extends: ../maze_forward.yaml
