@@ -106,6 +106,24 @@ class Saved(Advice):
     apply: Literal["selection", "shaping"] = Field("selection", description=APPLY)
 
 
+class Tabu(Advice):
+    """Marks the actions taken, and advises the least marked; by default only on near-ties of Q."""
+
+    name: Literal["tabu"]
+    psi: Weight = Field(0.5, description=PSI)
+    eta: Weight = Field(0.001, description=ETA)
+    marking: Literal["remember", "reset"] = Field(
+        "remember", description="Whether a success wipes the marks."
+    )
+
+
+class Trail(Advice):
+    """Learns the quickest way to the goal from the agent's steps; silent where that cannot help."""
+
+    name: Literal["trail"]
+    psi: Weight = Field(1.0, description=PSI)
+
+
 class CustomHeuristic(Advice):
     """Your own compiled heuristic."""
 
@@ -115,7 +133,8 @@ class CustomHeuristic(Advice):
     psi: Weight = Field(1.0, description=PSI)
 
 
-HEURISTICS = (NoHeuristic, Static, Pheromone, Saved, CustomHeuristic)
+HEURISTICS = (NoHeuristic, Static, Pheromone, Saved, Tabu, Trail, CustomHeuristic)
+PART_OF_POLICY = ("trail",)  # Q does not learn to act without these, so saved agents keep them
 
 if TYPE_CHECKING:
     AnyHeuristic = HeuristicSettings

@@ -9,6 +9,8 @@ from harlcli.heuristics.custom import Custom
 from harlcli.heuristics.pheromone import Pheromone
 from harlcli.heuristics.saved import Saved
 from harlcli.heuristics.static import Static
+from harlcli.heuristics.tabu import Tabu
+from harlcli.heuristics.trail import trail
 from harlcli.kernels.protocols import Heuristic
 
 REGISTRY: dict[str, Callable[[Any, Context], Heuristic]] = {
@@ -16,6 +18,8 @@ REGISTRY: dict[str, Callable[[Any, Context], Heuristic]] = {
     "static": Static,
     "pheromone": Pheromone,
     "saved": Saved,
+    "tabu": Tabu,
+    "trail": trail,
     "custom": Custom,
 }
 

@@ -15,3 +15,4 @@ class Context(NamedTuple):
     max_steps: int
     files: Mapping[Path, bytes]
     source: Arrays | None  # any one of the saved agents that it will draw on
+    frozen: bool = False  # for an agent that only plays

@@ -171,6 +171,13 @@ class TdAgent(Agent):
         self.recent_tiles[0] = self.coder.encode(state)
         return self.learner.weights.values(self.recent_tiles[0])
 
+    def preferences(
+        self, scenario: Scenario, state: Floats, allowed: Flags, episode: Episode | None
+    ) -> Lanes:
+        q = self.values(scenario, state)
+        sight = Sight(state, self.recent_tiles[0], q, allowed)
+        return self.accelerated(sight, self.heuristic.recall(scenario, sight, episode))
+
     def learned(self, scenario: Scenario) -> Arrays:
         weights = self.learner.weights.dense()[:, : self.actions].copy()
         return {"weights": weights, "tiling": self.coder.record(), **self.heuristic.learned()}

@@ -136,6 +136,10 @@ class Heuristic(Struct):
     def advise(self, scenario: Scenario, sight: Sight, episode: Episode) -> int:
         return NO_ADVICE
 
+    def recall(self, scenario: Scenario, sight: Sight, episode: Episode | None) -> int:
+        """Advice for a saved agent outside the loop, whose caller may not be tracking episodes."""
+        return self.advise(scenario, sight, episode or Episode())
+
     def potential(self, sight: Sight, action: int) -> float:
         return 0.0
 
@@ -167,6 +171,12 @@ class Agent(Struct):
     def values(self, scenario: Any, state: Floats) -> Lanes:
         """How good each action looks, without advice."""
         raise NotImplementedError
+
+    def preferences(
+        self, scenario: Any, state: Floats, allowed: Flags, episode: Episode | None
+    ) -> Lanes:
+        """What a saved agent acts on: `values`, with any advice that is part of its policy."""
+        return self.values(scenario, state)
 
     def begin_trial(self, scenario: Any, key: np.uint64) -> None:
         raise NotImplementedError

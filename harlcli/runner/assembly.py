@@ -91,7 +91,9 @@ def _td_agent(
         )
         weights = TracedWeights(coder.rows, scenario.actions)
     with _sized("heuristic", f"lower `scenario.max_steps`, or {SMALLER_TILING}"):
-        context = Context(scenario, coder, algorithm.gamma, max_steps, job.files, source)
+        context = Context(
+            scenario, coder, algorithm.gamma, max_steps, job.files, source, job.frozen
+        )
         return agent.TdAgent(
             coder,
             scenario.actions,
