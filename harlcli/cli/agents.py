@@ -21,7 +21,8 @@ def evaluate(
 
     with progress_bar("Evaluating") as progress:
         found = harlcli.evaluate(directory, episodes, workers=workers, progress=progress)
-    notes = ["Without learning, exploration or advice; intervals are over agents."]
+    advice = "with frozen advice" if found.advised else "without advice"
+    notes = [f"Without learning or exploration, and {advice}; intervals are over agents."]
     if found.threshold is not None:
         solved = int((found.agents["total_return"] / episodes >= found.threshold).sum())
         notes.append(

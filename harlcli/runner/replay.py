@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from harlcli.config.heuristics import PART_OF_POLICY
 from harlcli.config.layering import load_tree
 from harlcli.config.validation import Experiment
 from harlcli.errors import InputError
-from harlcli.kernels.protocols import Arrays, Scenario
+from harlcli.kernels.protocols import Arrays, Episode, Scenario
 from harlcli.kernels.struct import zeros
 from harlcli.kernels.trial import RETURN, STEPS, SUCCESS
 from harlcli.runner.assembly import Job, assemble
@@ -29,13 +30,17 @@ def plan_of(run: RunDirectory, *overrides: str) -> Plan:
     return prepare(Experiment.of(load_tree(run.path / CONFIG, overrides)))
 
 
+def keeps_advice(run: RunDirectory) -> bool:
+    return run.settings["heuristic"]["name"] in PART_OF_POLICY
+
+
 def greedy_job(run: RunDirectory, episodes: int) -> Job:
-    """The run's agents without learning, exploration or advice, on fresh starts."""
+    """The run's agents on fresh starts, without learning or exploration, and with advice only
+    where it is part of their policy."""
     if not run.agent_trials:
         raise InputError(f"{run.path}: has no saved agents")
-    plan = plan_of(
-        run, "heuristic=none", "start_from=null", f"episodes={episodes}", "save_agents=0"
-    )
+    advice = [] if keeps_advice(run) else ["heuristic=none"]
+    plan = plan_of(run, *advice, "start_from=null", f"episodes={episodes}", "save_agents=0")
     config = plan.config.reseeded("evaluation", same_mazes=True)
     return replace(
         plan.job, config=config.model_copy(update={"trials": run.agent_trials[-1]}), frozen=True
@@ -136,9 +141,31 @@ class Policy:
         self._scenario, self._agent = built.scenario, built.agent
         self._scenario.adopt(self.arrays)
         self._agent.adopt(self._scenario, self.arrays)
+        self._episode: Episode | None = None
+
+    def begin_episode(self) -> None:
+        """Needed only by `trail` on continuous states, which steers by the episode so far."""
+        self._episode = Episode()
 
     def values(self, observation: Any) -> NDArray[np.float64]:
         """Q of each action; for `ahc`, an order of preference."""
+        state = self._state_of(observation)
+        return self._agent.values(self._scenario, state)[: self._scenario.actions]
+
+    def act(self, observation: Any, mask: Any = None) -> int:
+        """The greedy action, among those that `mask` allows; the first of them if they tie."""
+        scenario, state = self._scenario, self._state_of(observation)
+        if mask is None and isinstance(observation, dict):
+            mask = observation.get("action_mask")
+        allowed = scenario.allowed(state)
+        if mask is not None:
+            allowed[: scenario.actions] = mask
+        scores = self._agent.preferences(scenario, state, allowed, self._episode)
+        if self._episode:
+            self._episode.steps += 1
+        return scenario.first_action + int(np.where(allowed, scores, -np.inf).argmax())
+
+    def _state_of(self, observation: Any) -> NDArray[np.float64]:
         try:
             state = self._scenario.state_of(observation)
         except (ValueError, TypeError, LookupError) as error:
@@ -147,14 +174,4 @@ class Policy:
             ) from None
         if np.isnan(state).any():
             raise InputError("the observation holds a NaN")
-        return self._agent.values(self._scenario, state)[: self._scenario.actions]
-
-    def act(self, observation: Any, mask: Any = None) -> int:
-        """The greedy action, among those that `mask` allows; the first of them if they tie."""
-        values = self.values(observation)
-        if mask is None and isinstance(observation, dict):
-            mask = observation.get("action_mask")
-        if mask is None:
-            state = self._scenario.state_of(observation)
-            mask = self._scenario.allowed(state)[: len(values)]
-        return self._scenario.first_action + int(np.where(mask, values, -np.inf).argmax())
+        return state
