@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from harlcli.api.agents import Evaluation, evaluate
     from harlcli.api.checking import Checked, check
+    from harlcli.api.reporting import Report, report
     from harlcli.api.results import Run, Sweep, load
     from harlcli.api.running import resume, run, sweep
     from harlcli.errors import HarlError, InputError
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.agents": ("Evaluation", "evaluate"),
     "api.checking": ("Checked", "check"),
+    "api.reporting": ("Report", "report"),
     "api.results": ("Run", "Sweep", "load"),
     "api.running": ("resume", "run", "sweep"),
     "errors": ("HarlError", "InputError"),
@@ -25,11 +27,13 @@ __all__ = [
     "Evaluation",
     "HarlError",
     "InputError",
+    "Report",
     "Run",
     "Sweep",
     "check",
     "evaluate",
     "load",
+    "report",
     "resume",
     "run",
     "sweep",

@@ -26,6 +26,7 @@ METRICS = {
     "success_rate": Metric("successes", "share of episodes that succeed"),
     "excess": Metric("optimum", "mean score's gap to the optimum"),
 }
+SCORES = ("ABS", "mean", "final")  # the metrics that are better whichever way the score is
 
 
 def per_trial(trials: Records, metric: str, score: str) -> NDArray[np.float64]:
@@ -39,7 +40,7 @@ def per_trial(trials: Records, metric: str, score: str) -> NDArray[np.float64]:
 
 
 def higher_is_better(metric: str, score: str) -> bool:
-    return metric == "success_rate" or (score == "return" and metric in ("ABS", "mean", "final"))
+    return metric == "success_rate" or (score == "return" and metric in SCORES)
 
 
 def summarise(trials: Records, score: str) -> dict[str, Estimate]:

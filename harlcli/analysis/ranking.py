@@ -1,13 +1,13 @@
 """Ranks a sweep's cells, and finds those that cannot be told apart from the best."""
 
-import json
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
-from harlcli.analysis.metrics import METRICS, higher_is_better, per_trial, summarise, trouble
+from harlcli.analysis.labels import assignments
+from harlcli.analysis.metrics import METRICS, higher_is_better, summarise, trouble
+from harlcli.analysis.samples import Sample, task_of, verify
 from harlcli.analysis.statistics import LEVEL, Estimate, compare, holm
 from harlcli.store.manifest import UnreadableError
 from harlcli.store.run import RunDirectory
@@ -31,26 +31,18 @@ class RankedCell:
     def ties_with_best(self) -> bool:
         return self.rank is not None and not self.p < LEVEL
 
-
-def task_of(settings: dict[str, Any]) -> str:
-    """Equal for runs whose scores can be compared: the same scenario and the same budget."""
-    scenario = {key: value for key, value in settings["scenario"].items() if key != "seed"}
-    return json.dumps([scenario, settings.get("episodes"), settings.get("steps")], sort_keys=True)
-
-
-def by_trial(run: RunDirectory, metric: str) -> dict[Hashable, float]:
-    """A metric's values, keyed alike for trials that meet the same starts and mazes."""
-    seeds = run.settings["seed"], run.settings["scenario"].get("seed", run.settings["seed"])
-    values = per_trial(run.trials, metric, run.score).tolist()
-    return {
-        (*seeds, trial): value
-        for trial, value in zip(run.trials["trial"].tolist(), values, strict=True)
-    }
+    @property
+    def short_label(self) -> str:
+        case, values, _ = self.entry
+        return " ".join(filter(None, [case, *assignments(values, values)]))
 
 
-def rank(sweep: SweepDirectory) -> list[RankedCell]:
-    """Every cell: task by task from the best down, and last those that cannot win."""
-    cells = [_read(sweep, entry) for entry in sweep.cells]
+def rank(sweep: SweepDirectory, verified: bool = False) -> list[RankedCell]:
+    """Every cell: task by task from the best down, and last those that cannot win.
+
+    A ranking needs only `trials.csv`; a `verified` one reads the episodes too.
+    """
+    cells = [_read(sweep, entry, verified) for entry in sweep.cells]
     tasks: dict[str, list[RankedCell]] = defaultdict(list)
     for cell in cells:
         if cell.run:
@@ -62,13 +54,14 @@ def rank(sweep: SweepDirectory) -> list[RankedCell]:
     return sorted(cells, key=lambda cell: (cell.rank is None, cell.task, cell.rank or 0))
 
 
-def _read(sweep: SweepDirectory, entry: CellEntry) -> RankedCell:
+def _read(sweep: SweepDirectory, entry: CellEntry, verified: bool) -> RankedCell:
     try:
         if not (run := sweep.cell_run(entry)):
             return RankedCell(entry, "not started")
-        cell = RankedCell(
-            entry, "ok", "", run, summarise(run.trials, run.score), rerun=sweep.winner_run(entry)
-        )
+        rerun = sweep.winner_run(entry)
+        for directory in filter(None, (run, rerun) if verified else ()):
+            verify(directory)
+        cell = RankedCell(entry, "ok", "", run, summarise(run.trials, run.score), rerun=rerun)
     except UnreadableError as error:
         return RankedCell(entry, "damaged", str(error))
     if run.shortfall:
@@ -87,14 +80,10 @@ def _rank_task(cells: list[RankedCell], metric: str) -> None:
         return
     sign = -1 if higher_is_better(metric, next(iter(runs.values())).score) else 1
     cells.sort(key=lambda cell: sign * cell.summary[metric].mean)
-    best = by_trial(runs.pop(cells[0].entry.directory), metric)
-    p_values = dict(
-        zip(
-            runs,
-            holm([compare(by_trial(run, metric), best).p for run in runs.values()]),
-            strict=True,
-        )
-    )
+    samples = {directory: Sample.of(run) for directory, run in runs.items()}
+    best = samples.pop(cells[0].entry.directory).by_trial(metric)
+    raw = [compare(sample.by_trial(metric), best).p for sample in samples.values()]
+    p_values = dict(zip(samples, holm(raw), strict=True))
     won: set[str] = set()
     for place, cell in enumerate(cells, 1):
         cell.rank, cell.p = place, p_values.get(cell.entry.directory, math.nan)

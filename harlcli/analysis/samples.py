@@ -10,6 +10,7 @@ import numpy as np
 
 from harlcli.analysis.metrics import per_trial, summarise
 from harlcli.analysis.statistics import Estimate
+from harlcli.store.manifest import MANIFEST, damaged
 from harlcli.store.run import Records, RunDirectory
 
 INCIDENTAL = ("name", "seed", "trials", "save_agents")
@@ -75,6 +76,32 @@ class Sample:
             keys = ((seed, maze_seed, trial) for trial in trials["trial"].tolist())
             values.update(zip(keys, per_trial(trials, metric, run.score).tolist(), strict=True))
         return values
+
+
+def verify(run: RunDirectory) -> None:
+    """Raises `UnreadableError` unless the run's settings, trials and episodes are all sound."""
+    try:
+        task_of(run.settings), method_of(run), budget_text(run.settings), run.shortfall
+        int(run.settings["seed"]), int(run.settings["trials"])
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise damaged(run.path, f"{MANIFEST} cannot be read ({error!r})") from None
+    for _ in run.episode_chunks():
+        pass
+
+
+def world_of(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings["scenario"].items() if key != "seed"}
+
+
+def task_of(settings: dict[str, Any]) -> str:
+    """Equal for runs whose scores can be compared: the same scenario and the same budget."""
+    budget = settings.get("episodes"), settings.get("steps")
+    return json.dumps([world_of(settings), *budget], sort_keys=True)
+
+
+def budget_text(settings: dict[str, Any]) -> str:
+    unit = "steps" if "steps" in settings else "episodes"
+    return f"{settings[unit]:,} {unit}"
 
 
 def method_of(run: RunDirectory) -> dict[str, Any]:

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 
-from harlcli.analysis.metrics import METRICS, summarise, trouble
+from harlcli.analysis.labels import short_keys
+from harlcli.analysis.metrics import METRICS, SCORES, higher_is_better, summarise, trouble
 from harlcli.analysis.ranking import RankedCell
+from harlcli.analysis.samples import budget_text
 from harlcli.analysis.statistics import Estimate
 from harlcli.analysis.tables import Table, decimals, interval, number, plus_minus
 from harlcli.store.run import Records, RunDirectory
 from harlcli.store.sweep import SweepDirectory, spelled
 
+RANKING_ROWS = 12
 DIRECTIONS = {"steps": "steps to the goal, lower is better", "return": "return, higher is better"}
 
 
@@ -23,19 +26,13 @@ def estimates_table(
 
 
 def run_table(run: RunDirectory) -> Table:
-    settings = run.settings
-    budget = (
-        f"{settings['steps']:,} steps"
-        if "steps" in settings
-        else f"{settings['episodes']:,} episodes"
-    )
     notes = [
         f"Score: {DIRECTIONS[run.score]}.",
         *trouble_notes(run.trials, run.score),
         *source_notes(run),
     ]
     meanings = {name: metric.meaning for name, metric in METRICS.items()}
-    title = f"{run.name}: {len(run.trials):,} trials of {budget}"
+    title = f"{run.name}: {len(run.trials):,} trials of {budget_text(run.settings)}"
     return estimates_table(title, summarise(run.trials, run.score), meanings, notes)
 
 
@@ -78,8 +75,8 @@ def sweep_tables(
         for task in tasks
     ]
     if unranked := [cell for cell in cells if not cell.rank]:
-        rows = [[cell.entry.label, cell.status, cell.problem] for cell in unranked[:most_rows]]
-        notes = [f"{len(unranked) - len(rows)} more are in sweep.csv."] * (
+        rows = [[cell.short_label, cell.status, cell.problem] for cell in unranked[:most_rows]]
+        notes = [f"{len(unranked) - len(rows)} more are in `harl report --format csv`."] * (
             len(unranked) > len(rows)
         )
         tables.append(
@@ -94,7 +91,6 @@ def _ranking(
     sweep: SweepDirectory, cells: list[RankedCell], suffix: str, most_rows: int | None
 ) -> Table:
     keys = list(dict.fromkeys(key for cell in cells for key in cell.entry.values))
-    short = [key.rpartition(".")[2] for key in keys]
     cases = ["case"] * any(cell.entry.case for cell in cells)
     metrics = list(dict.fromkeys([sweep.metric, "mean", "final"]))[:2]
     shown = [
@@ -114,18 +110,20 @@ def _ranking(
     ties = sum(cell.ties_with_best for cell in cells) - 1
     notes = [
         f"≈ {ties} of the other {len(cells) - 1} cells cannot be told apart from the best "
-        "(Holm-adjusted p ≥ 0.05).",
+        "(Holm p ≥ 0.05).",
         *[f"{len(cells) - len(shown)} more cells are in sweep.csv."] * (len(cells) > len(shown)),
     ]
     assert cells[0].run
-    header = [
-        "rank",
-        *cases,
-        *(short if len(set(short)) == len(short) and "name" not in short else keys),
-        *metrics,
-    ]
-    title = f"{sweep.name}{suffix}: cells by {sweep.metric} ({DIRECTIONS[cells[0].run.score]})"
+    header = ["rank", *cases, *short_keys(keys).values(), *metrics]
+    direction = _direction(sweep.metric, cells[0].run.score)
+    title = f"{sweep.name}{suffix}: cells by {sweep.metric} ({direction})"
     return Table(title, header, rows, notes[len(cells) == 1 :], len(header) - len(metrics))
+
+
+def _direction(metric: str, score: str) -> str:
+    if metric in SCORES:
+        return DIRECTIONS[score]
+    return f"{'higher' if higher_is_better(metric, score) else 'lower'} is better"
 
 
 def _winners(sweep: SweepDirectory, cells: list[RankedCell]) -> Table:
@@ -138,7 +136,7 @@ def _winners(sweep: SweepDirectory, cells: list[RankedCell]) -> Table:
             fresh = summarise(rerun.trials, rerun.score)[sweep.metric]
             rows.append(
                 [
-                    cell.entry.label,
+                    cell.short_label,
                     plus_minus(cell.summary[sweep.metric]),
                     plus_minus(fresh),
                     str(fresh.n),
@@ -149,6 +147,6 @@ def _winners(sweep: SweepDirectory, cells: list[RankedCell]) -> Table:
                 *trouble_notes(rerun.trials, rerun.score),
                 *source_notes(rerun),
             ]
-            notes += [f"{cell.entry.label}: {remark}" for remark in remarks]
+            notes += [f"{cell.short_label}: {remark}" for remark in remarks]
     header = ["winner", "in the sweep", "on fresh seeds", "trials"]
     return Table(f"{sweep.name}: {sweep.metric} of each winner", header, rows, notes)

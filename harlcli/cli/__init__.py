@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from harlcli import __version__
-from harlcli.cli import agents, configs, running
+from harlcli.cli import agents, configs, reporting, running
 from harlcli.cli.exits import reporting_errors
 from harlcli.cli.terminal import start_logging
 
@@ -17,6 +17,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 COMMANDS: dict[str, Callable[..., None]] = {
     "run": running.run,
     "sweep": running.sweep,
+    "report": reporting.report,
     "resume": running.resume,
     "check": configs.check,
     "init": configs.init,

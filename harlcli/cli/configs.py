@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 import harlcli
+from harlcli.analysis.formats.plain import inert
 from harlcli.cli.options import Config, Overrides
-from harlcli.cli.terminal import inert, progress_bar, say
+from harlcli.cli.terminal import progress_bar, say
 
 
 def check(config: Config, overrides: Overrides = None) -> None:

@@ -14,8 +14,6 @@ from harlcli.cli.terminal import progress_bar, say, show
 if TYPE_CHECKING:
     from harlcli.api.results import Run, Sweep
 
-RANKING_ROWS = 12
-
 
 def run(
     config: Config,
@@ -84,7 +82,7 @@ def _show_run(result: "Run") -> None:
 
 
 def _show_sweep(result: "Sweep") -> None:
-    from harlcli.analysis.summaries import sweep_tables
+    from harlcli.analysis.summaries import RANKING_ROWS, sweep_tables
 
     for table in sweep_tables(result.directory, result.cells, RANKING_ROWS):
         show(table)

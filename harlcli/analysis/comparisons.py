@@ -1,0 +1,65 @@
+"""Differences from a baseline."""
+
+import difflib
+from collections.abc import Sequence
+
+from harlcli.analysis.findings import Task
+from harlcli.analysis.samples import Sample
+from harlcli.analysis.statistics import compare, holm
+from harlcli.errors import InputError
+
+MOST_LISTED = 8
+
+
+def compare_with(tasks: list[Task], baselines: Sequence[str]) -> None:
+    """Give a baseline and differences to each task that has a row with one of these names."""
+    for name in baselines:
+        matches = [(task, sample) for task in tasks if (sample := _named(task, name))]
+        if not matches:
+            raise InputError(f"baseline {name!r}: is not a row of this report{_hint(tasks, name)}")
+        for task, sample in matches:
+            if task.baseline and task.baseline is not sample:
+                raise InputError(
+                    f"{task.title}: has two baselines, {task.baseline.label!r} and {sample.label!r}"
+                )
+            task.baseline = sample
+            _compare(task, sample)
+
+
+def _named(task: Task, name: str) -> Sample | None:
+    """By its label; failing that by its name, its sweep's case, or one of its directories."""
+    found = [sample for sample in task.samples if sample.label == name] or [
+        sample for sample in task.samples if name.rstrip("/") in _aliases(sample)
+    ]
+    if len(found) > 1:
+        raise InputError(f"baseline {name!r}: could be any of {_listed([s.label for s in found])}")
+    return found[0] if found else None
+
+
+def _aliases(sample: Sample) -> set[str]:
+    folders = {text for run in sample.runs for text in (str(run.path), run.path.name)}
+    return {sample.name, sample.name.rpartition("/")[2], *folders}
+
+
+def _hint(tasks: list[Task], name: str) -> str:
+    known = list(dict.fromkeys(sample.label for task in tasks for sample in task.samples))
+    close = difflib.get_close_matches(name, known, 1) or [text for text in known if name in text]
+    if close:
+        return f"; did you mean {close[0]!r}?"
+    return f"; the rows are {_listed(known)}" if known else ""
+
+
+def _listed(labels: list[str]) -> str:
+    return ", ".join(map(repr, labels[:MOST_LISTED])) + ", …" * (len(labels) > MOST_LISTED)
+
+
+def _compare(task: Task, baseline: Sample) -> None:
+    """Each metric is a family of tests, one for each other row."""
+    others = [sample for sample in task.samples if sample is not baseline]
+    task.differences = {sample.label: {} for sample in others}
+    for metric in baseline.summary:
+        theirs = baseline.by_trial(metric)
+        found = [compare(sample.by_trial(metric), theirs) for sample in others]
+        adjusted = holm([difference.p for difference in found])
+        for sample, difference, p in zip(others, found, adjusted, strict=True):
+            task.differences[sample.label][metric] = difference._replace(p=p)

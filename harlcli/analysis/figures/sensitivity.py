@@ -1,0 +1,115 @@
+"""How a sweep's metric depends on its keys. Each function takes ranked cells of one task and case,
+from the best down, and shows at each point the best cell that has those values."""
+
+import itertools
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+
+from harlcli.analysis.figures.style import COLOURS, literal, new_figure, tidy
+from harlcli.analysis.labels import short_keys
+from harlcli.analysis.metrics import METRICS
+from harlcli.analysis.ranking import RankedCell
+from harlcli.analysis.tables import decimals, number
+from harlcli.store.sweep import spelled
+
+MOST_PANELS, MOST_TICKS, COLUMNS = 9, 8, 3
+
+Levels = dict[str, dict[str, int]]
+"""For each key that varies, the place on its axis of each of its values."""
+
+
+def levels_of(cells: list[RankedCell]) -> Levels:
+    levels: Levels = {}
+    in_grid_order = sorted(cells, key=lambda cell: cell.entry.directory)
+    for key in cells[0].entry.values:
+        values = [cell.entry.values[key] for cell in in_grid_order]
+        if all(type(value) in (int, float) for value in values):
+            values.sort()
+        if len(texts := dict.fromkeys(map(spelled, values))) > 1:
+            levels[key] = {text: place for place, text in enumerate(texts)}
+    return levels
+
+
+def sensitivity_figure(cells: list[RankedCell], levels: Levels, metric: str, title: str) -> Figure:
+    keys = list(levels)[:MOST_PANELS]
+    figure, panels = _panels(len(keys), title, sharey=True)
+    means = [cell.summary[metric].mean for cell in cells]
+    for axes, key in zip(panels, keys, strict=True):
+        places = [_place(cell, key, levels) for cell in cells]
+        axes.plot(places, means, ".", color="0.7", markersize=4, rasterized=len(cells) > 500)
+        best = sorted(_best_at(cells, levels, key).items())
+        mean, low, high, _ = np.transpose([cell.summary[metric] for _, cell in best])
+        xs = [place for (place,), _ in best]
+        arms = mean - low, high - mean
+        axes.errorbar(xs, mean, arms, color=COLOURS[0], marker="o", markersize=4, capsize=2)
+        tidy(axes)
+        _label(axes.xaxis, key, levels)
+    for axes in panels[::COLUMNS]:
+        axes.set_ylabel(_meaning(metric, cells))
+    return figure
+
+
+def heat_figure(cells: list[RankedCell], levels: Levels, metric: str, title: str) -> Figure:
+    """Brighter is better."""
+    pairs = list(itertools.combinations(levels, 2))[:MOST_PANELS]
+    figure, panels = _panels(len(pairs), title)
+    bests = [_best_at(cells, levels, *pair) for pair in pairs]
+    shown = [cell.summary[metric].mean for best in bests for cell in best.values()]
+    scale, top = Normalize(min(shown), max(shown)), cells[0].summary[metric]
+    falling = top.mean < max(shown)
+    for axes, (across, up), best in zip(panels, pairs, bests, strict=True):
+        grid = np.full((len(levels[up]), len(levels[across])), np.nan)
+        for (x, y), cell in best.items():
+            grid[y, x] = mean = cell.summary[metric].mean
+            if max(grid.shape) < MOST_TICKS:
+                ink = "black" if (scale(mean) < 0.5) == falling else "white"
+                weight = "bold" if cell is cells[0] else "normal"
+                text = number(mean, decimals(top))
+                axes.text(x, y, text, ha="center", va="center", size=7, color=ink, weight=weight)
+        colours = "viridis_r" if falling else "viridis"
+        image = axes.imshow(grid, colours, scale, origin="lower", aspect="auto")
+        axes.tick_params(labelsize=9)
+        _label(axes.xaxis, across, levels)
+        _label(axes.yaxis, up, levels)
+    figure.colorbar(image, ax=panels, label=_meaning(metric, cells))
+    return figure
+
+
+def _panels(count: int, title: str, **sharing: Any) -> tuple[Figure, list[Axes]]:
+    rows, columns = math.ceil(count / COLUMNS), min(count, COLUMNS)
+    figure = new_figure(max(3 * columns, 5.5), 0.5 + 2.7 * rows)
+    panels = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+    for spare in panels[count:]:
+        spare.remove()
+    figure.suptitle(literal(title, 60), fontsize=11)
+    return figure, panels[:count]
+
+
+def _meaning(metric: str, cells: list[RankedCell]) -> str:
+    assert cells[0].run
+    return METRICS[metric].meaning.replace("score", cells[0].run.score).capitalize()
+
+
+def _place(cell: RankedCell, key: str, levels: Levels) -> int:
+    return levels[key][spelled(cell.entry.values[key])]
+
+
+def _best_at(
+    cells: list[RankedCell], levels: Levels, *keys: str
+) -> dict[tuple[int, ...], RankedCell]:
+    return {tuple(_place(cell, key, levels) for key in keys): cell for cell in reversed(cells)}
+
+
+def _label(axis: Axis, key: str, levels: Levels) -> None:
+    ticks = list(levels[key].items())[:: math.ceil(len(levels[key]) / MOST_TICKS)]
+    texts = [literal(text, 16) for text, _ in ticks]
+    crowded = axis is axis.axes.xaxis and len(texts) * max(map(len, texts)) > 25
+    slant: Any = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    axis.set_ticks([place for _, place in ticks], texts, **slant)
+    axis.set_label_text(literal(short_keys(levels)[key]))

@@ -1,0 +1,1 @@
+"""The forms that a report takes. Each keeps users' text as text."""

@@ -1,0 +1,91 @@
+"""A report as one HTML file that needs nothing else."""
+
+import base64
+from collections.abc import Iterable
+from typing import Any
+
+import jinja2
+
+from harlcli.analysis.curves import Along
+from harlcli.analysis.figures.gallery import Exhibit, sweep_exhibits, task_exhibits
+from harlcli.analysis.figures.style import encode
+from harlcli.analysis.findings import Findings
+from harlcli.analysis.metrics import METRICS
+from harlcli.analysis.report_tables import problem_tables, ranking_tables, task_tables
+from harlcli.analysis.tables import Table
+from harlcli.config import document
+from harlcli.store.run import RunDirectory
+from harlcli.store.sweep import SweepDirectory
+
+DPI, CSS_DPI = 160, 100
+RANKING_ROWS = 25
+
+
+def page(findings: Findings, along: Along | None) -> str:
+    tasks = [
+        {
+            "title": task.title,
+            "tables": task_tables(task, findings),
+            "images": _images(task_exhibits(task, along)),
+            "configs": [(s.label, document.dump(s.settings)) for s in task.samples],
+            "provenance": _provenance(run for sample in task.samples for run in sample.runs),
+        }
+        for task in findings.tasks
+    ]
+    sweeps = [
+        {
+            "title": f"Sweep {sweep.directory.name}",
+            "tables": ranking_tables(sweep, RANKING_ROWS),
+            "images": _images(sweep_exhibits(sweep)),
+            "configs": [
+                (f"Best cell: {cell.short_label}", document.dump(cell.run.settings))
+                for cell in sweep.cells
+                if cell.wins and cell.run
+            ],
+            "provenance": _provenance([sweep.directory]),
+        }
+        for sweep in findings.sweeps
+    ]
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return templates.get_template("page.html").render(
+        sections=tasks + sweeps,
+        problems=problem_tables(findings.problems),
+        metrics=METRICS,
+    )
+
+
+def _images(exhibits: Iterable[Exhibit]) -> list[dict[str, Any]]:
+    return [
+        {
+            "caption": caption,
+            "width": round(figure.get_figwidth() * CSS_DPI),
+            "png": base64.b64encode(encode(figure, "png", DPI)).decode(),
+        }
+        for _, caption, figure in exhibits
+    ]
+
+
+def _provenance(directories: Iterable[RunDirectory | SweepDirectory]) -> Table:
+    rows = []
+    for directory in directories:
+        manifest = directory.manifest
+        versions = ", ".join(f"{name} {number}" for name, number in manifest["versions"].items())
+        machine = ", ".join(f"{key}: {fact}" for key, fact in manifest.get("machine", {}).items())
+        facts = [
+            directory.path,
+            directory.status,
+            manifest.get("settings", {}).get("seed"),
+            manifest.get("started"),
+            f"{versions}; engine {manifest['engine']}",
+            manifest.get("git_commit"),
+            machine,
+        ]
+        rows.append(["–" if fact is None else str(fact) for fact in facts])
+    header = ["directory", "status", "seed", "started", "code", "git commit", "machine"]
+    return Table("", header, rows, [], len(header))

@@ -1,0 +1,107 @@
+"""Reports over any mix of runs and sweeps."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from harlcli.analysis.comparisons import compare_with
+from harlcli.analysis.curves import Along
+from harlcli.analysis.findings import Findings, gather
+from harlcli.analysis.formats.data import as_csv, as_json
+from harlcli.analysis.formats.latex import latex
+from harlcli.analysis.formats.markdown import markdown
+from harlcli.analysis.formats.plain import plain
+from harlcli.analysis.labels import unused
+from harlcli.analysis.report_tables import report_tables
+from harlcli.analysis.tables import Table
+from harlcli.errors import InputError
+from harlcli.store.files import slug, write_whole
+
+PathName = str | PathLike[str]
+Format = Literal["table", "csv", "json", "markdown", "latex"]
+FigureFormat = Literal["png", "pdf", "svg"]
+
+
+class Report:
+    """Look at `problems` before trusting it: they say what is incomplete or was left out."""
+
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self.tasks, self.sweeps, self.problems = findings
+
+    def __str__(self) -> str:
+        return self.text()
+
+    @property
+    def tables(self) -> list[Table]:
+        return report_tables(self._findings)
+
+    def text(self, format: Format = "table") -> str:
+        _require(format, Format)
+        if format in ("csv", "json"):
+            return (as_csv if format == "csv" else as_json)(self._findings)
+        return {"table": plain, "markdown": markdown, "latex": latex}[format](self.tables)
+
+    def write_figures(
+        self, directory: PathName, format: FigureFormat = "png", along: Along | None = None
+    ) -> list[Path]:
+        """Learning curves go `along` episodes or steps; by default, whichever is the budget."""
+        from harlcli.analysis.figures.gallery import sweep_exhibits, task_exhibits
+        from harlcli.analysis.figures.style import encode
+
+        _require(format, FigureFormat)
+        _require(along or "episodes", Along)
+        exhibits = itertools.chain(
+            *(task_exhibits(task, along) for task in self.tasks), *map(sweep_exhibits, self.sweeps)
+        )
+        files: list[Path] = []
+        taken: set[str] = set()
+        with _writing_in(folder := Path(directory)):
+            for name, _, figure in exhibits:
+                # Some file systems ignore case.
+                stem = unused(slug(name).lower(), taken, "-")
+                files.append(folder / f"{stem}.{format}")
+                write_whole(files[-1], encode(figure, format))
+        return files
+
+    def write_html(self, file: PathName, along: Along | None = None) -> Path:
+        """One page with the tables, figures, configs and provenance."""
+        from harlcli.analysis.formats.page import page
+
+        _require(along or "episodes", Along)
+        path = Path(file)
+        if path.is_dir() or (path.exists() and path.suffix.lower() not in (".html", ".htm")):
+            raise InputError(f"{path}: exists and is not an .html file, so it is not replaced")
+        with _writing_in(path.parent):
+            write_whole(path, page(self._findings, along))
+        return path
+
+
+def report(paths: PathName | Iterable[PathName], *, baseline: str | Iterable[str] = ()) -> Report:
+    """Aggregate the runs and sweeps under `paths`.
+
+    `baseline` names the row that the others are compared with, or one such row for each scenario.
+    """
+    listed = [paths] if isinstance(paths, str | PathLike) else paths
+    findings = gather(list(map(Path, listed)))
+    if not (findings.tasks or findings.sweeps):
+        raise InputError("\n".join(f"{path}: {why}" for path, _, why in findings.problems))
+    compare_with(findings.tasks, [baseline] if isinstance(baseline, str) else list(baseline))
+    return Report(findings)
+
+
+def _require(value: str, choices: Any) -> None:
+    if value not in get_args(choices):
+        raise InputError(f"{value!r}: must be one of {', '.join(get_args(choices))}")
+
+
+@contextmanager
+def _writing_in(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise InputError(f"{folder}: cannot write here: {error.strerror}") from None
