@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 PLACE = re.compile(r'File "(?P<file>[^"]+)", line (?P<line>\d+)')
-NOISE = ("Failed in nopython", "During:", "Internal error at", "Enable logging")
+NOISE = ("Failed in nopython", "During:", "Resolution failure", "Internal error at", "Enable logging")
 SIGNATURES = (
     "methods must take and return what those of the base class do: `step` gives (reward, "
     "terminated) "

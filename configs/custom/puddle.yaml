@@ -1,0 +1,9 @@
+# Your own compiled scenario: the rules are in puddle.py.
+trials: 30
+
+scenario:
+  name: custom
+  file: puddle.py      # relative to this config
+  params: {noise: 0.02}
+
+tiling: {tiles: 8, layers: 10}

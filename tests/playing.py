@@ -1,0 +1,29 @@
+"""Plays trials straight through the worker, without a run directory."""
+
+import io
+
+import numpy as np
+from conftest import CONFIGS
+
+import harlcli
+from harlcli.runner.worker import Order, Player
+from harlcli.store.records import decode_arrays
+
+
+def plan(config, *overrides):
+    return harlcli.check(
+        CONFIGS / f"{config}.yaml" if isinstance(config, str) else config, overrides
+    ).plan
+
+
+def play(plan, trial=1, **agents):
+    """A trial's saved arrays, and its rows of episodes.csv."""
+    result = Player(plan.job, agents.get("source")).play(Order(trial, **agents))
+    return decode_arrays(result.agent), np.loadtxt(
+        io.BytesIO(result.episodes), delimiter=",", ndmin=2
+    )
+
+
+def outcomes(rows):
+    """Everything in the rows but the measured time."""
+    return np.delete(rows, 5, axis=1).tolist()
