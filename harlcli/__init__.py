@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from harlcli.api.reporting import Report, report
     from harlcli.api.results import Run, Sweep, load
     from harlcli.api.running import resume, run, sweep
+    from harlcli.api.watching import animate, watch
     from harlcli.errors import HarlError, InputError
 
 # Imported on first use, so that each command waits only for the libraries that it needs.
@@ -20,6 +21,7 @@ _HOMES = {
     "api.reporting": ("Report", "report"),
     "api.results": ("Run", "Sweep", "load"),
     "api.running": ("resume", "run", "sweep"),
+    "api.watching": ("animate", "watch"),
     "errors": ("HarlError", "InputError"),
 }
 __all__ = [
@@ -30,6 +32,7 @@ __all__ = [
     "Report",
     "Run",
     "Sweep",
+    "animate",
     "check",
     "evaluate",
     "load",
@@ -37,6 +40,7 @@ __all__ = [
     "resume",
     "run",
     "sweep",
+    "watch",
 ]
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from harlcli import __version__
-from harlcli.cli import agents, configs, reporting, running
+from harlcli.cli import agents, configs, reporting, running, watching
 from harlcli.cli.exits import reporting_errors
 from harlcli.cli.terminal import start_logging
 
@@ -23,6 +23,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "init": configs.init,
     "schema": configs.schema,
     "eval": agents.evaluate,
+    "watch": watching.watch,
 }
 for name, command in COMMANDS.items():
     app.command(name)(reporting_errors(command))

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -104,6 +105,11 @@ class Replay:
 
     def __iter__(self) -> Iterator[Walk]:
         return self.only(itertools.count(1))
+
+    def first(self) -> Walk:
+        """Played off the main thread, where Ctrl-C would be taken for an environment's failure."""
+        (walk,) = ThreadPoolExecutor(1).submit(list, self.only([1])).result()
+        return walk
 
     def only(self, numbers: Iterable[int]) -> Iterator[Walk]:
         """The episodes with these rising numbers; those in between pass at full speed."""

@@ -2,8 +2,9 @@
 
 import ctypes
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -38,7 +39,8 @@ class Bridge(Environment):
                 env,
                 cartpole.DIMENSIONS if known_as(spec) == "CartPole" else dimensions,
             )
-        self.given, self.space, self.has_model = given, env.observation_space, False
+        self.make_env: Callable[[], gymnasium.Env[Any, Any]] = partial(make, spec, given)
+        self.space, self.has_model = env.observation_space, False
         self.size = len(dimensions)
         self.observed, self.mask = zeros(self.size + 1), self.real_actions.copy()
 
@@ -68,7 +70,7 @@ class Bridge(Environment):
     @contextmanager
     def opened(self) -> Iterator[None]:
         global_generators = random.getstate(), np.random.get_state()
-        with make(self.spec, self.given) as env:
+        with self.make_env() as env:
             driver = _Driver(self, env)
             callbacks = Callback(driver.reset), Callback(driver.step)
             addresses = (

@@ -26,6 +26,7 @@ __all__ = [
     "draw_utilities",
     "draw_values",
     "final_route",
+    "is_grid",
     "pictures",
 ]
 
@@ -35,15 +36,18 @@ SIZE = (5.0, 4.4)  # inches
 def pictures(run: RunDirectory) -> list[tuple[str, Figure]]:
     """Titled figures of the run's first saved agent. None of the run's own code is executed."""
     scenario = run.settings["scenario"]
-    is_grid = scenario["name"] in ("grid", "maze")
     is_car = scenario["name"] == "mountain_car" or scenario.get("id") == "MountainCar-v0"
-    if not run.agent_trials or not (is_grid or is_car):
+    if not run.agent_trials or not (is_grid(run) or is_car):
         return []
     trial = run.agent_trials[0]
     agent = run.agent(trial)
-    drawn = _of_grid(run, trial, agent) if is_grid else _of_car(agent)
+    drawn = _of_grid(run, trial, agent) if is_grid(run) else _of_car(agent)
     diverged = ", which diverged" if run.trials[0]["diverged"] else ""
     return [(f"{title} (trial {trial}{diverged})", figure) for title, figure in drawn.items()]
+
+
+def is_grid(run: RunDirectory) -> bool:
+    return run.settings["scenario"]["name"] in ("grid", "maze")
 
 
 def _of_grid(run: RunDirectory, trial: int, agent: Arrays) -> dict[str, Figure]:

@@ -14,7 +14,7 @@ VALUE_COLOURS = ListedColormap(colormaps["viridis"](np.linspace(0.18, 1, 256)))
 PHEROMONE_COLOURS = ListedColormap(colormaps["YlOrBr"](np.linspace(0, 0.88, 256)))
 WALL, BLANK, MARK = "#111111", "#f2f2f2", "#b0b0b0"
 # From Okabe and Ito's palette.
-VERMILION, BLUE, YELLOW, ORANGE = "#d55e00", "#0072b2", "#f0e442", "#e69f00"
+VERMILION, BLUE, ORANGE, PINK, SKY = "#d55e00", "#0072b2", "#e69f00", "#cc79a7", "#56b4e9"
 
 Extent = tuple[float, float, float, float]  # left, right, bottom, top
 

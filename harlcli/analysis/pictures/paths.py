@@ -36,10 +36,10 @@ def final_route(run: RunDirectory, trial: int) -> Route | None:
             and run.manifest["engine"] == engine_digest()
             and scores["steps"] <= MAX_REPLAYED_STEPS
         ):
-            what, walks = "the last path", Replay.of_training(run, trial).only([scores["episodes"]])
+            what = "the last path"
+            (walk,) = Replay.of_training(run, trial).only([scores["episodes"]])
         else:
-            what, walks = "a greedy path", iter(Replay.of_agent(run, trial))
-        (walk,) = walks
+            what, walk = "a greedy path", Replay.of_agent(run, trial).first()
     except HarlError:
         return None
     ending = "" if walk.success else " without reaching a goal"

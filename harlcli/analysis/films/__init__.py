@@ -1,0 +1,1 @@
+"""Moving pictures of agents, for the terminal and for GIFs."""
