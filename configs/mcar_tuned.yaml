@@ -1,0 +1,18 @@
+# Gymnasium's MountainCar-v0, compiled, and tuned to pass its reward threshold of -110.
+# Train with `harl run`, then score the agents with `harl eval` on the directory that it makes.
+trials: 20             # independent agents
+episodes: 3000         # for each
+
+scenario:
+  name: mountain_car
+  max_steps: 200       # Gymnasium's time limit
+
+algorithm:
+  name: sarsa
+  alpha: {start: 0.2, decay: 0.999}  # the step size shrinks each episode, so the policy settles
+  lambda: 0.8          # how far back each reward is credited
+  epsilon: 0           # no random actions: every step costs, so whatever is untried looks best
+
+tiling:
+  tiles: 16            # along position and along velocity
+  layers: 10           # shifted copies of that grid
