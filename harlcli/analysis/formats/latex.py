@@ -33,6 +33,7 @@ SYMBOLS = {
     "≥": r"$\geq$",
     "≤": r"$\leq$",
     "×": r"$\times$",
+    "⁄": "/",
     "−": "$-$",
     "–": r"\textendash{}",
     "—": r"\textemdash{}",
@@ -107,7 +108,7 @@ def _float(table: Table) -> str:
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\small",
-        rf"\caption{{{escaped(table.title)}}}",
+        rf"\caption{{{escaped(table.title)}}}\smallskip",
         rf"\begin{{tabular}}{{{''.join(columns)}}}",
         r"\toprule",
         line(table.header),
