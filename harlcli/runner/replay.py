@@ -166,7 +166,8 @@ class Policy:
         allowed = scenario.allowed(state)
         if mask is not None:
             allowed[: scenario.actions] = mask
-        scores = self._agent.preferences(scenario, state, allowed, self._episode)
+        with np.errstate(over="ignore"):  # random numbers wrap round on purpose
+            scores = self._agent.preferences(scenario, state, allowed, self._episode)
         if self._episode:
             self._episode.steps += 1
         return scenario.first_action + int(np.where(allowed, scores, -np.inf).argmax())
