@@ -34,7 +34,10 @@ def problem_tables(problems: list[Problem]) -> list[Table]:
 
 
 def ranking_tables(sweep: RankedSweep, most_rows: int = RANKING_ROWS) -> list[Table]:
-    return sweep_tables(sweep.directory, sweep.cells, most_rows)
+    tables = sweep_tables(sweep.directory, sweep.cells, most_rows)
+    for table in tables[:1]:
+        table.notes.append(f"From {sweep.directory.path}.")
+    return tables
 
 
 def task_tables(task: Task, findings: Findings) -> list[Table]:

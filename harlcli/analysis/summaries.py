@@ -9,7 +9,7 @@ from harlcli.analysis.samples import budget_text
 from harlcli.analysis.statistics import Estimate
 from harlcli.analysis.tables import Table, decimals, interval, number, plus_minus
 from harlcli.store.run import Records, RunDirectory
-from harlcli.store.sweep import SweepDirectory, spelled
+from harlcli.store.sweep import RANKING, SweepDirectory, spelled
 
 RANKING_ROWS = 12
 DIRECTIONS = {"steps": "steps to the goal, lower is better", "return": "return, higher is better"}
@@ -75,10 +75,9 @@ def sweep_tables(
         for task in tasks
     ]
     if unranked := [cell for cell in cells if not cell.rank]:
+        unranked.sort(key=lambda cell: cell.status == "not started")
         rows = [[cell.short_label, cell.status, cell.problem] for cell in unranked[:most_rows]]
-        notes = [f"{len(unranked) - len(rows)} more are in `harl report --format csv`."] * (
-            len(unranked) > len(rows)
-        )
+        notes = _rest_notes(sweep, len(unranked) - len(rows))
         tables.append(
             Table(f"{sweep.name}: cells that cannot win", ["cell", "status", "why"], rows, notes, 3)
         )
@@ -111,13 +110,18 @@ def _ranking(
     notes = [
         f"≈ {ties} of the other {len(cells) - 1} cells cannot be told apart from the best "
         "(Holm p ≥ 0.05).",
-        *[f"{len(cells) - len(shown)} more cells are in sweep.csv."] * (len(cells) > len(shown)),
+        *_rest_notes(sweep, len(cells) - len(shown)),
     ]
     assert cells[0].run
     header = ["rank", *cases, *short_keys(keys).values(), *metrics]
     direction = _direction(sweep.metric, cells[0].run.score)
     title = f"{sweep.name}{suffix}: cells by {sweep.metric} ({direction})"
     return Table(title, header, rows, notes[len(cells) == 1 :], len(header) - len(metrics))
+
+
+def _rest_notes(sweep: SweepDirectory, count: int) -> list[str]:
+    where = RANKING if (sweep.path / RANKING).exists() else "`harl report --format csv`"
+    return [f"{count:,} more cells are in {where}."] if count else []
 
 
 def _direction(metric: str, score: str) -> str:
