@@ -14,7 +14,7 @@ from harlcli.analysis.samples import Sample
 from harlcli.store.run import RunDirectory
 
 X_LABELS = {"episodes": "Episode", "steps": "Environment steps"}
-LOG_RATIO = 4  # curves that fall by more than this factor get a logarithmic scale
+LOG_RATIO = 4  # steps that fall by more than this factor get a logarithmic scale
 DETAIL_POINTS = 20
 
 
@@ -86,8 +86,8 @@ def _draw_scores(
     _label_x(axes, first.along)
     axes.set_ylabel(SCORE_LABELS[first.score])
     means = np.concatenate([curve.mean for curve in curves])
-    if 0 < LOG_RATIO * means.min() < means.max():
-        _log_scale(axes, means.min(), means.max())
+    if first.score == "steps" and 0 < LOG_RATIO * means.min() < means.max():
+        _log_scale(axes, means.min(), max(np.fmax(c.mean, c.high).max() for c in curves))
 
 
 def _draw(axes: Axes, curve: Curve, label: str, index: int) -> None:
@@ -105,9 +105,9 @@ def _label_x(axes: Axes, along: Along) -> None:
 
 
 def _log_scale(axes: Axes, least: float, most: float) -> None:
-    """The limits follow the means, since a wide band can reach below zero."""
+    """The lower limit follows the means, since a wide band can reach below zero."""
     axes.set_yscale("log")
-    axes.set_ylim(least / 1.25, most * 1.25)
+    axes.set_ylim(least / 1.25, most * 1.1)
     ticks = (1, 1.5, 2, 3, 5, 7) if most < 15 * least else (1, 2, 5) if most < 1e3 * least else (1,)
     axes.yaxis.set_major_locator(LogLocator(subs=ticks))
     axes.yaxis.set_major_formatter("{x:g}")
