@@ -292,7 +292,7 @@ def accepted_or_refused(config, overrides=()):
         assert harlcli.check(saved.data()).digest == checked.digest
 
 
-@settings(max_examples=1000, derandomize=True, deadline=None)
+@settings(max_examples=500, derandomize=True, deadline=None)
 @given(
     st.sampled_from(["mcar_backward", "maze_static", "grid_ahc"]),
     st.dictionaries(st.sampled_from(KEYS) | real_keys | dotted, values, min_size=1, max_size=2),

@@ -95,9 +95,19 @@ def test_nor_is_a_constant_from_outside_the_file(walk, harl, tmp_path):
     [
         ("def pay():", "def pay(:", r"walk.py:6: "),
         ("PAY = 2.0", "PAY = 1 / 0", r"walk.py:4: ZeroDivisionError"),
-        ("state[0] += 1", "state[0] += stride", r"walk.py:23: cannot be compiled: .*'stride'"),
-        ("self.tip +", "self.top +", r"walk.py:24: cannot be compiled: .*'top'"),
+        (
+            "state[0] += 1",
+            "state[0] += stride",
+            r"walk.py:2[23]: `step` cannot be compiled: .*'stride'",
+        ),
+        ("self.tip +", "self.top +", r"walk.py:24: `step` cannot be compiled: .*'top'"),
         (", state[0] == 3", "", r"`step` gives \(reward, terminated\)"),
+        (
+            "return PAY",
+            "return PAY + 'x'",
+            r"walk.py:7: `step` cannot be compiled: Numba has no add",
+        ),
+        ("action, rng):", "action):", r"walk.py:22: `step` cannot be compiled: .*too many"),
         ("def step(", "def stop(", "needs a `step` method"),
         ("actions = 1", "actions = 0", "`actions` must be"),
         ("(range(4),)", "(0, 3)", "`bounds` must list"),

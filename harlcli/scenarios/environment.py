@@ -50,7 +50,8 @@ def find_spec(given: settings.Environment, source: bytes = b"") -> EnvSpec:
             home, _, name = str(spec.entry_point).partition(":")
             is_own = home == given.file.stem and hasattr(module, name)
             creator = getattr(module, name) if is_own else spec.entry_point
-            return replace(spec, entry_point=creator)
+            found: EnvSpec = replace(spec, entry_point=creator)
+            return found
     module_name, _, name = str(given.id).rpartition(":")
     try:
         if module_name:

@@ -5,6 +5,7 @@ import io
 import itertools
 import math
 import re
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -16,9 +17,9 @@ from harlcli.errors import InputError
 
 def slug(name: str) -> str:
     """A name as one harmless path component."""
-    return (
-        re.sub(r"[^\w.-]+", "_", name).strip("._-").encode()[:80].decode(errors="ignore") or "run"
-    )
+    encoding = sys.getfilesystemencoding()
+    spellable = name.encode(encoding, "replace")[:80].decode(encoding, "ignore")
+    return re.sub(r"[^\w.-]+", "_", spellable).strip("._-") or "run"
 
 
 def new_directory(parent: Path, name: str) -> Path:

@@ -10,9 +10,8 @@ import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
-from harlcli.errors import InputError
 from harlcli.kernels.compiler import cache
-from harlcli.kernels.compiler.diagnosis import explain
+from harlcli.kernels.compiler.diagnosis import mismatch
 from harlcli.kernels.layout import Layout, digest, engine_digest, layout_digest
 from harlcli.kernels.struct import Struct
 
@@ -65,8 +64,8 @@ def _compile(layout: Layout, method: str, symbol: str) -> Any:
     dispatcher = entry_point(layout, method, symbol)
     try:
         dispatcher.compile((numba.int64,))
-    except Exception as error:
-        if not layout.has_user_code:
-            raise
-        raise InputError(explain(error)) from None
+    except numba.NumbaError as error:
+        if layout.has_user_code:
+            raise mismatch(error) from None
+        raise
     return dispatcher.overloads[numba.int64,]

@@ -1,40 +1,35 @@
 """Boils Numba's report on a user's code down to the place and the cause."""
 
-import linecache
 import re
 from pathlib import Path
+from types import FunctionType
 
-PLACE = re.compile(r'File "(?P<file>[^"]+)", line (?P<line>\d+)')
-NOISE = ("Failed in nopython", "During:", "Resolution failure", "Internal error at", "Enable logging")
-SIGNATURES = (
-    "methods must take and return what those of the base class do: `step` gives (reward, "
-    "terminated) "
-    "and `advise` gives an action, on every path"
-)
+from harlcli.errors import InputError
+
+NOISE = ("Failed in nopython", "During:", "Resolution failure", "Internal error", "Enable logging")
 
 
-def explain(error: Exception) -> str:
-    report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    lines = [line.strip(" ->") for line in report.splitlines()]
-    cause = next((line for line in lines if line and not line.startswith(NOISE)), repr(error))
-    if cause.startswith("No implementation of function"):
-        call = next(
-            (
-                line.removeprefix(">>>").strip()
-                for line in lines
-                if re.match(r"[\w<>]+\(.*\)$", line)
-            ),
-            "",
-        )
-        cause = f"Numba has no {call}" if call else cause
-    cause = re.sub(r"_[0-9a-f]{20}\b", "", cause)
-    for place in PLACE.finditer(report):
-        if (
-            not Path(place["file"]).resolve().is_relative_to(Path(__file__).parents[2])
-            and "numba" not in place["file"]
-        ):
-            code = linecache.getline(
-                str(Path(place["file"]).absolute()), int(place["line"])
-            ).strip()
-            return f"{place['file']}:{place['line']}: cannot be compiled: {cause}\n    {code}"
-    return f"your plug-in cannot be compiled: {SIGNATURES} ({cause})"
+def mistake_in(method: FunctionType, error: Exception) -> InputError:
+    file = method.__code__.co_filename
+    place = re.search(rf'File ".*{re.escape(Path(file).name)}", line (\d+)', _plain(error))
+    line = place[1] if place else method.__code__.co_firstlineno
+    return InputError(f"{file}:{line}: `{method.__name__}` cannot be compiled: {_cause(error)}")
+
+
+def mismatch(error: Exception) -> InputError:
+    """For a plug-in whose methods compile, but do not fit where they are called."""
+    return InputError(
+        "your plug-in's methods must return what the base class's do: `step` gives "
+        f"(reward, terminated) and `advise` an action, on every path ({_cause(error)})"
+    )
+
+
+def _plain(error: Exception) -> str:
+    return re.sub(r"\x1b\[[\d;]*m|_[0-9a-f]{20}\b", "", str(error))  # colours and digests
+
+
+def _cause(error: Exception) -> str:
+    if call := re.search(r"No implementation of function .*\n\s*>>> (.*)", _plain(error)):
+        return f"Numba has no {call[1]}"
+    lines = (line.strip(" -") for line in _plain(error).splitlines())
+    return next((line for line in lines if line and not line.startswith(NOISE)), repr(error))

@@ -19,7 +19,9 @@ from numba.extending import (
     register_model,
 )
 
+from harlcli.errors import InputError
 from harlcli.kernels import host, lanes
+from harlcli.kernels.compiler.diagnosis import mistake_in
 from harlcli.kernels.compiler.primitives import INT64, LanesType, RowsType, TilesType, array_at
 from harlcli.kernels.layout import (
     Layout,
@@ -105,8 +107,13 @@ def _method_template(function: Any) -> type:
         key = (StructType, function)
 
         def generic(self, args: Any, kws: Any) -> Any:
-            plain = tuple(map(types.unliteral, args))
-            return dispatcher.get_call_type(self.context, (self.this, *plain), kws).as_method()
+            arguments = (self.this, *map(types.unliteral, args))
+            try:
+                return dispatcher.get_call_type(self.context, arguments, kws).as_method()
+            except Exception as error:
+                if is_users(function) and not isinstance(error, InputError):
+                    raise mistake_in(function, error) from None  # passes through Numba as it is
+                raise
 
     def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         implementation = context.get_function(dispatcher, signature)

@@ -1,0 +1,72 @@
+"""A real Dask scheduler and worker processes, on loopback."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from conftest import CONFIGS
+from distributed import Client
+from results import contents
+
+import harlcli
+from harlcli.errors import InputError
+from harlcli.runner import cluster
+
+DASK = [sys.executable, "-m", "dask"]
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    """The scheduler's address, and its two workers, which run in a folder of their own."""
+    folder = tmp_path_factory.mktemp("dask")
+    local = [
+        "--host=127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address=127.0.0.1:0",
+        "--scheduler-file=at.json",
+    ]
+    commands = [["scheduler", "--port=0"], *[["worker", "--nthreads=1", "--no-nanny"]] * 2]
+    processes = [
+        subprocess.Popen([*DASK, *c, *local], cwd=folder, stderr=subprocess.DEVNULL)
+        for c in commands
+    ]
+    try:
+        with Client(scheduler_file=folder / "at.json", timeout=120) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield json.loads((folder / "at.json").read_text())["address"], processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_workers_get_the_users_files_and_a_lost_ones_trials_rerun(dask, tmp_path, monkeypatch):
+    address, workers = dask
+    (tmp_path / "c.yaml").write_text(
+        "trials: 300\nepisodes: 60\nsweep:\n  grid: {algorithm.alpha: [0.2, 0.4]}\n  cases:\n"
+        "    drawn: {scenario: {name: maze, layout: mine/rooms.txt}}\n"
+        "    plug-in: {scenario: {name: custom, file: mine/puddle.py}}\n"
+    )
+    shutil.copytree(CONFIGS / "custom", tmp_path / "mine")
+    expected = contents(harlcli.sweep(tmp_path / "c.yaml", out=tmp_path / "local").path)
+
+    def sabotage(done, total):
+        if done > 0.2 * total and workers[0].poll() is None:
+            workers[0].kill()
+            workers[0].wait()
+
+    monkeypatch.setattr(cluster.Cluster, "task_seconds", 0.05)
+    sweep = harlcli.sweep(
+        tmp_path / "c.yaml", out=tmp_path / "remote", scheduler=address, progress=sabotage
+    )
+    assert workers[0].poll() is not None
+    assert contents(sweep.path) == expected
+
+
+def test_workers_of_another_version_are_refused(dask, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "engine_digest", lambda: "other")
+    with pytest.raises(InputError, match="another version"):
+        harlcli.run(CONFIGS / "mcar_sarsa.yaml", out=tmp_path, scheduler=dask[0])
+    assert not list(tmp_path.iterdir())
