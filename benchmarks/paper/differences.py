@@ -3,23 +3,16 @@
 from collections.abc import Sequence
 
 from harlcli import Run
-from harlcli.analysis.ranking import by_trial
+from harlcli.analysis.samples import Sample
 from harlcli.analysis.statistics import LEVEL, Difference, Estimate, compare, holm
-from harlcli.store.run import RunDirectory
 
 STAR_NOTE = "± is a 95% interval. * differs from zero at 5%, Holm-adjusted over its column."
 
 
-def difference(run: RunDirectory, baseline: RunDirectory, metric: str) -> Difference:
-    return compare(by_trial(run, metric), by_trial(baseline, metric))
-
-
 def percent_change(run: Run, baseline: Run, metric: str) -> Difference:
     """The difference, in hundredths of the baseline's mean."""
-    found = difference(run.directory, baseline.directory, metric)
-    mean, low, high, n = found.estimate
-    scale = 100 / baseline.summary[metric].mean
-    return found._replace(estimate=Estimate(mean * scale, low * scale, high * scale, n))
+    found = compare(*(Sample.of(each.directory).by_trial(metric) for each in (run, baseline)))
+    return found._replace(estimate=found.estimate.times(100 / baseline.summary[metric].mean))
 
 
 def fixed(found: Estimate, places: int = 1, sign: str = "") -> str:

@@ -1,19 +1,17 @@
 """Table 3 of the paper: the parameters that win the search of its Table 2."""
 
-from collections.abc import Mapping
-
 from benchmarks.paper.differences import STAR_NOTE, percent_change, starred
 from benchmarks.paper.lab import Findings, Lab, learners
 from benchmarks.paper.published import ADVISED, BASELINE, METHODS, PARAMETERS, SCENARIOS
-from harlcli import Run, Sweep
 from harlcli.analysis.ranking import RankedCell
 from harlcli.analysis.tables import Table
 
+FRESH_SEED = 1
 SYMBOLS = {"psi": "ψ", "eta": "η", "rho": "ρ"}
-HEADER = ["method", "paper's pick", "our pick", "rank of paper's", "worst, %", "our pick, %"]
+HEADER = ["method", "paper's pick", "our pick", "paper's rank", "worst", "best", "mean", "final"]
 NOTES = [
-    "% is the change in mean steps from SARSA(λ): of the search's worst cell, and of our pick on "
-    "fresh seeds.",
+    "Changes from SARSA(λ), in %. Worst and best are cells of the search.",
+    "Mean and final are of our pick, rerun at full size on fresh seeds.",
     STAR_NOTE,
 ]
 
@@ -21,32 +19,30 @@ NOTES = [
 def findings(lab: Lab) -> Findings:
     for scenario, name in SCENARIOS.items():
         for learner in learners(scenario):
-            rows = _rows(scenario, lab.sweep(f"{scenario}_search", learner))
+            rows = _rows(lab, scenario, learner)
             yield Table(f"Table 3, {name}: {learner}", HEADER, rows, NOTES, text_columns=3)
 
 
-def _rows(scenario: str, sweep: Sweep) -> list[list[str]]:
-    ranked = {
-        case: [cell for cell in sweep.cells if cell.entry.case == case]
-        for case in (BASELINE, *ADVISED)
-    }
-    (baseline,) = ranked.pop(BASELINE)
-
-    def fresh(cell: RankedCell) -> Run:
-        return Run(sweep.directory.winner_path(cell.entry))
-
-    gains = [percent_change(fresh(cells[0]), fresh(baseline), "mean") for cells in ranked.values()]
-    rows = []
-    for (method, cells), gain in zip(ranked.items(), starred(gains), strict=True):
+def _rows(lab: Lab, scenario: str, learner: str) -> list[list[str]]:
+    ranking = lab.sweep(f"{scenario}_search", learner).cells
+    (plain,) = (cell.summary["mean"].mean for cell in ranking if cell.entry.case == BASELINE)
+    rows, reruns = [], []
+    for method in ADVISED:
+        cells = [cell for cell in ranking if cell.entry.case == method]
         published, picks = PARAMETERS[f"{scenario}_{method}"], list(map(_parameters, cells))
         rank = next(n for n, pick in enumerate(picks, 1) if published.items() <= pick.items())
-        worst = max(cell.summary["mean"].mean for cell in cells) / baseline.summary["mean"].mean
+        changes = [100 * (cell.summary["mean"].mean / plain - 1) for cell in cells]
         rows.append(
             [
                 *(METHODS[method], _spelled(published), _spelled(picks[0])),
-                *(f"{rank} of {len(cells)}", f"{100 * (worst - 1):+.0f}", gain),
+                *(f"{rank} of {len(cells)}", f"{max(changes):+.0f}", f"{changes[0]:+.0f}"),
             ]
         )
+        reruns.append(lab.run(f"{scenario}_{method}", learner, seed=FRESH_SEED, heuristic=picks[0]))
+    baseline = lab.run(f"{scenario}_{BASELINE}", learner, seed=FRESH_SEED)
+    for metric in ("mean", "final"):
+        column = starred([percent_change(run, baseline, metric) for run in reruns])
+        rows = [[*row, cell] for row, cell in zip(rows, column, strict=True)]
     return rows
 
 
@@ -54,5 +50,5 @@ def _parameters(cell: RankedCell) -> dict[str, float]:
     return {key.removeprefix("heuristic."): value for key, value in cell.entry.values.items()}
 
 
-def _spelled(parameters: Mapping[str, float]) -> str:
+def _spelled(parameters: dict[str, float]) -> str:
     return " ".join(f"{SYMBOLS[key]}={parameters[key]:g}" for key in SYMBOLS if key in parameters)

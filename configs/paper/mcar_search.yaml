@@ -5,7 +5,6 @@ episodes: 50
 
 sweep:
   metric: mean
-  confirm_trials: 100
   cases:
     sarsa: {heuristic: static, grid: {heuristic.psi: [0], heuristic.eta: [1]}}  # ψ = 0 is no advice
     static: {heuristic: static}
