@@ -45,7 +45,10 @@ class Screen:
             print(self._plain(last), last.caption, sep="\n", file=self.console.file)
             return
         first = next(frames)  # errors and messages come before the terminal is taken over
-        with Live(console=self.console, auto_refresh=False, redirect_stdout=False) as live:
+        # A screen of its own is overwritten without being erased first, so it does not flicker.
+        with Live(
+            console=self.console, screen=True, auto_refresh=False, redirect_stdout=False
+        ) as live:
             due = time.monotonic()
             for frame in itertools.chain([first], frames):
                 caption = Text(frame.caption, no_wrap=True, overflow="ellipsis")
@@ -53,6 +56,7 @@ class Screen:
                 time.sleep(max(due - time.monotonic(), 0))
                 due = time.monotonic() + frame.seconds
                 live.update(view, refresh=True)
+        self.console.print(view)
 
     def _picture(self, frame: Frame) -> RenderableType:
         if not self.has_colour:

@@ -77,5 +77,5 @@ def _of_car(agent: Arrays) -> dict[str, Figure]:
 
 
 def _panel(drawn: dict[str, Figure], title: str) -> Axes:
-    drawn[title] = Figure(SIZE, layout="constrained")
+    drawn[title] = Figure(SIZE, layout="compressed")
     return drawn[title].add_subplot()

@@ -44,8 +44,10 @@ class Lattice:
         return np.asarray(self.action_values(agent).max(axis=-1))
 
     def log_pheromone(self, agent: Arrays) -> Map:
-        """log₁₀ of the pheromone on each state's strongest action."""
+        """log₁₀ of the pheromone on each state's strongest action; all NaN until some is laid."""
         strongest = self._total(agent["pheromone"]).max(axis=-1) / self.layers
+        if not np.ptp(strongest):
+            return np.full(strongest.shape, np.nan)
         with np.errstate(divide="ignore"):
             logs = np.log10(strongest)
         return finite(np.maximum(logs, logs.max() - PHEROMONE_DECADES))
