@@ -1,5 +1,5 @@
 # LunarLander-v3, stepped in Gymnasium itself: land between the flags. Solved at a return of 200.
-# Needs Box2D (the `box2d` extra). Each trial takes about a minute of one core.
+# Needs Box2D (the `box2d` extra). Far slower than the compiled scenarios: expect minutes.
 trials: 4              # independent agents
 steps: 400000          # for each; a budget of steps, since episodes vary tenfold in length
 
