@@ -23,16 +23,19 @@ class Route(NamedTuple):
 
 def final_route(run: RunDirectory, trial: int) -> Route | None:
     """The trial's last episode, where built-in code can replay it exactly and soon. Otherwise a
-    greedy walk by its saved agent, or None if this version cannot read the run's config."""
-    from harlcli.runner.replay import Replay  # brings in the compiler
+    greedy walk by its saved agent, or None if even that needs the run's own code or a config that
+    this version cannot read."""
+    from harlcli.runner.replay import Replay, keeps_advice  # brings in the compiler
 
     (scores,) = run.trials[run.trials["trial"] == trial]
     try:
         experiment = Experiment.of(load_tree(run.path / CONFIG, ()))
-        if not isinstance(experiment.config.scenario, Grid | Maze):
+        built_in = _is_built_in(experiment)
+        on_grid = isinstance(experiment.config.scenario, Grid | Maze)
+        if not built_in and (keeps_advice(run) or not on_grid):
             return None
         if (
-            _is_built_in(experiment)
+            built_in
             and run.manifest["engine"] == engine_digest()
             and scores["steps"] <= MAX_REPLAYED_STEPS
         ):
