@@ -332,7 +332,7 @@ def learn(config, trial, world, features, heuristic):
 
 
 def critic(config, trial, world):
-    """Returns the utilities, with −100 for a mark, and each episode's steps and unexplored cells."""
+    """The utilities, with −100 for a mark, and each episode's steps and unexplored cells."""
     a, rng = config["algorithm"], Stream(config["seed"], trial, AGENT)
     utility = {cell: float(v) for cell, v in np.ndenumerate(world.terrain) if v >= 0}
     episodes = []

@@ -33,7 +33,8 @@ def load(tmp_path):
 def test_numbers_in_every_spelling(load):
     config = load(
         CAR
-        + "steps: 1e5\ntrials: 1_000\nseed: 010\nalgorithm: {alpha: 1e-3, gamma: .5, epsilon: '0.1'}"
+        + "steps: 1e5\ntrials: 1_000\nseed: 010\n"
+        + "algorithm: {alpha: 1e-3, gamma: .5, epsilon: '0.1'}"
     )
     assert (config["steps"], config["trials"], config["seed"]) == (100_000, 1000, 10)
     assert [config["algorithm"][key] for key in ("alpha", "gamma", "epsilon")] == [0.001, 0.5, 0.1]
@@ -315,7 +316,8 @@ def test_no_override_gives_a_traceback(config, overrides, as_text):
 )
 def test_no_damage_to_a_file_gives_a_traceback(tmp_path_factory, edits):
     content = bytearray(
-        b"scenario: {name: maze, size: 5}\ntiling:\n  tiles: [3, 3]\nsweep:\n  cases:\n    a: {seed: 1}\n"
+        b"scenario: {name: maze, size: 5}\ntiling:\n  tiles: [3, 3]\n"
+        b"sweep:\n  cases:\n    a: {seed: 1}\n"
     )
     content += b"  grid:\n    algorithm.alpha: [0.1, 1]\n"
     for place, byte in edits:

@@ -46,7 +46,7 @@ def test_a_run_from_init_to_summary(harl, tmp_path):
         lines[1:], delimiter=","
     ).T.reshape(6, 6, 30)
     assert (
-        (trial.T == range(1, 7)).all()
+        (range(1, 7) == trial.T).all()
         and (episode == range(1, 31)).all()
         and (returns == -steps).all()
     )

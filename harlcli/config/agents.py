@@ -55,7 +55,9 @@ class TemporalDifference(Settings):
     )
     alpha: StepSize = Field(0.5, description="Step size, shared out among the layers.")
     gamma: Fraction = Field(1.0, description="Discount.")
-    lambda_: Fraction = Field(0.9, alias="lambda", description="Trace decay; 0 without traces.")
+    lambda_: Fraction = Field(
+        0.9, alias="lambda", validate_default=True, description="Trace decay; 0 without traces."
+    )
     epsilon: Chance = Field(0.025, description="Chance of a random action.")
     initial_value: Real = Field(0.0, description="Q of every action before learning.")
     carry_traces: bool = Field(

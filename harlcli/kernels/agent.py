@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from harlcli.kernels.choice import best_actions, best_score, pick, pick_best
-from harlcli.kernels.lanes import count, fill, lane, lanes_for, total, where
+from harlcli.kernels.choice import TIE, best_actions, best_score, near, pick, pick_best
+from harlcli.kernels.lanes import count, fill, first, fma, lane, lanes_for, total, where
 from harlcli.kernels.learners import Learner
 from harlcli.kernels.protocols import (
     NO_ADVICE,
@@ -76,15 +76,12 @@ class TdAgent(Agent):
         sight = Sight(state, tiles, self.learner.weights.values(tiles), scenario.allowed(state))
 
         advice = self.heuristic.advise(scenario, sight, episode)
-        scores = self.accelerated(sight, advice)
-        if self.rng.random() < self.epsilon.value:
-            action = pick(sight.allowed, self.rng)
-        else:
-            action = pick_best(scores, sight.allowed, self.rng)
+        explores = self.rng.random() < self.epsilon.value
+        action = pick(sight.allowed, self.rng) if explores else self.greedy(sight, advice)
 
         potential = self.heuristic.potential(sight, action)
         if episode.steps > 0:
-            future = self.gamma * (self.next_value(sight, action, scores) + potential)
+            future = self.gamma * (self.next_value(sight, action, advice) + potential)
             self.lesson.action = self.action
             self.lesson.target = (
                 episode.reward - self.potential + (0.0 if self.is_final(episode) else future)
@@ -101,21 +98,41 @@ class TdAgent(Agent):
         self.learner.update(tiles, lesson.action, lesson.target, lesson.q_next, self.alpha.value)
         self.learner.weights.decay_traces(lesson.trace_decay)
         self.alpha.after_step()
+        self.heuristic.learn(step)
+
+    def greedy(self, sight: Sight, advice: int) -> int:
+        """The best action by `accelerated`. Only two can be: the advised one and Q's own best."""
+        if advice == NO_ADVICE:
+            return pick_best(sight.q, sight.allowed, self.rng)
+        best = best_score(sight.q, sight.allowed)
+        lead = self.lifted(sight, advice) - best
+        close = (abs(lead) <= TIE * abs(best)) | near(sight.q, best)
+        if (
+            count(close & sight.allowed) == 1
+        ):  # no ties, so the answer need not wait for a second argmax
+            wins = count((lead > 0.0) & lane(lead, advice))
+            return advice if wins else first((sight.q >= best) & sight.allowed)
+        return pick_best(self.accelerated(sight, advice), sight.allowed, self.rng)
 
     def accelerated(self, sight: Sight, advice: int) -> Lanes:
-        """Q + ψH^β, where H is max Q − Q + η for the advised action and 0 for the others."""
+        """Q + ψH^β, where H is 0 for all but the advised action."""
         if advice == NO_ADVICE:
             return sight.q
+        return where(lane(sight.q, advice), self.lifted(sight, advice), sight.q)
+
+    def lifted(self, sight: Sight, advice: int) -> Lanes:
+        """Q + ψH^β with H = max Q − Q + η; at least the advised lane is right."""
         h = best_score(sight.q, sight.allowed) + self.heuristic.eta - sight.q
         if self.heuristic.beta != 1.0:
-            h = 0.0 * h + h[advice] ** self.heuristic.beta
-        return where(lane(h, advice), sight.q + self.heuristic.psi * h, sight.q)
+            h = where(lane(h, advice), h[advice] ** self.heuristic.beta, 0.0)
+        return fma(self.heuristic.psi, h, sight.q)
 
-    def next_value(self, sight: Sight, action: int, scores: Lanes) -> float:
+    def next_value(self, sight: Sight, action: int, advice: int) -> float:
         if self.bootstrap == Q_LEARNING:
             return best_score(sight.q, sight.allowed)
         if self.bootstrap == EXPECTED_SARSA:
-            epsilon, greedy = self.epsilon.value, best_actions(scores, sight.allowed)
+            epsilon = self.epsilon.value
+            greedy = best_actions(self.accelerated(sight, advice), sight.allowed)
             return epsilon * mean(sight.q, sight.allowed) + (1 - epsilon) * mean(sight.q, greedy)
         return float(sight.q[action])
 

@@ -1,8 +1,12 @@
 """Operations on `Lanes` and `Flags`, as NumPy defines them. The compiler emits SIMD for each."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from harlcli.kernels.struct import Flags, Lanes, Table, Tiles
+
+T = TypeVar("T", Lanes, float)
 
 
 def lanes_for(actions: int) -> int:
@@ -25,6 +29,11 @@ def largest(lanes: Lanes) -> float:
 
 def total(lanes: Lanes) -> float:
     return float(lanes.sum())
+
+
+def fma(a: T | float, b: T, c: T) -> T:
+    """a·b + c, in one instruction."""
+    return a * b + c
 
 
 def floor(lanes: Lanes) -> Lanes:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harlcli.kernels.choice import best_actions, pick_best
+from harlcli.kernels.choice import best_score, near, pick_best
 from harlcli.kernels.lanes import count, lanes_for
 from harlcli.kernels.random import Random
 from harlcli.kernels.struct import Fixed, Flags, Floats, Lanes, Struct, Tiles
@@ -146,12 +146,16 @@ class Heuristic(Struct):
     def after_choice(self, sight: Sight, action: int, episode: Episode) -> None:
         """Called for every state of an episode, the first and the last included."""
 
+    def learn(self, step: int) -> None:
+        """Called as the learner learns from a step: after `after_choice` in the state that the
+        step led to, and before any later advice."""
+
     def after_episode(self, episode: Episode) -> None:
         pass
 
     def favourite(self, scores: Lanes, allowed: Flags) -> int:
         """The best-scored action; no advice if they all score the same."""
-        if count(best_actions(scores, allowed)) == count(allowed):
+        if not count(allowed & ~near(scores, best_score(scores, allowed))):
             return NO_ADVICE
         return pick_best(scores, allowed, self.rng)
 

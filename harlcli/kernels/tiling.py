@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from harlcli.kernels.lanes import floor, lane, where
+from harlcli.kernels.lanes import floor, fma, lane, where
 from harlcli.kernels.random import Random
 from harlcli.kernels.struct import Fixed, Floats, Lanes, Struct, Table, zeros
 
@@ -109,19 +109,19 @@ class TileCoder(Struct):
                 self.offsets[d] = offsets * self.movable[d]
 
     def encode(self, state: Floats) -> Lanes:
-        index = self.term(state, 0)
-        for d in range(1, self.dimensions):
-            index += self.term(state, d)
+        index = 0.0 * self.first_rows if self.hashed else self.first_rows
+        for d in range(self.dimensions):
+            index = fma(self.tile(state, d), self.strides[d], index)
         if self.hashed:
-            index = floor((index - floor(index)) * self.layer_rows)
-        return self.first_rows + index
+            return self.first_rows + floor((index - floor(index)) * self.layer_rows)
+        return index
 
-    def term(self, state: Floats, d: int) -> Lanes:
-        """What dimension d adds to each layer's index."""
+    def tile(self, state: Floats, d: int) -> Lanes:
+        """Each layer's tile along dimension d."""
         position = (state[d] - self.low[d]) * self.scale[d]
         position = position if position > 0.0 else 0.0  # written so that NaN lands on a tile too
         position = position if position < self.last_tile[d] else self.last_tile[d]
-        return floor(position + self.offsets[d]) * self.strides[d]  # type: ignore[no-any-return]
+        return floor(position + self.offsets[d])
 
     def record(self) -> NDArray[np.void]:
         """The tiling as one NumPy record, for saving."""

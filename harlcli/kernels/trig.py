@@ -8,6 +8,8 @@ import math
 
 import numpy as np
 
+from harlcli.kernels.lanes import fma
+
 PI_HIGH = float.fromhex(
     "0x1.921fb544p+1"
 )  # π in two parts, the first short enough to multiply exactly
@@ -21,19 +23,18 @@ def sin(angle: float) -> float:
 
 
 def cos(angle: float) -> float:
-    half_turns = np.rint(angle * (1.0 / math.pi) + 0.5)
+    half_turns = np.rint(fma(angle, 1.0 / math.pi, 0.5))
     return shifted_sine(angle, half_turns - 0.5, half_turns)
 
 
 def shifted_sine(angle: float, shift: float, flips: float) -> float:
     """(−1)^flips · sin(angle − shift·π), for a shift that leaves at most a quarter turn."""
-    x = (angle - shift * PI_HIGH) - shift * PI_LOW
+    x = fma(-shift, PI_LOW, fma(-shift, PI_HIGH, angle))
     x2 = x * x
     x4 = x2 * x2
     x8 = x4 * x4
     c = TAYLOR  # Estrin's scheme: the three parts do not wait for each other
-    low = (c[0] + c[1] * x2) + (c[2] + c[3] * x2) * x4
-    middle = (c[4] + c[5] * x2) + (c[6] + c[7] * x2) * x4
-    high = (c[8] + c[9] * x2) + c[10] * x4
-    sign = 1.0 - 2.0 * (flips - 2.0 * np.floor(0.5 * flips))
-    return float(sign * x * (low + middle * x8 + high * (x8 * x8)))
+    low = fma(fma(c[3], x2, c[2]), x4, fma(c[1], x2, c[0]))
+    middle = fma(fma(c[7], x2, c[6]), x4, fma(c[5], x2, c[4]))
+    high = fma(c[10], x4, fma(c[9], x2, c[8]))
+    return (-x if int(flips) & 1 else x) * fma(fma(high, x8, middle), x8, low)

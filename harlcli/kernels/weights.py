@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from harlcli.kernels.lanes import count, fill, gather, lanes_for, where
+from harlcli.kernels.lanes import count, fill, fma, gather, lanes_for, where
 from harlcli.kernels.struct import Flags, Integers, Lanes, Struct, Table, Tiles, zeros
 
 FOLD_BELOW = 1e-6  # θ̃ and S·ê cancel by up to its inverse, which costs six of sixteen digits
@@ -41,7 +41,7 @@ class TracedWeights(Struct):
 
     def values(self, tiles: Tiles) -> Lanes:
         """θᵀφ for every action."""
-        return gather(self.base, tiles) + self.credit * gather(self.scaled, tiles)
+        return fma(self.credit, gather(self.scaled, tiles), gather(self.base, tiles))
 
     def traces(self, tiles: Tiles) -> Lanes:
         """eᵀφ for every action."""
@@ -95,7 +95,7 @@ class TracedWeights(Struct):
         fade, credit, kept = self.fade, self.credit, 0
         for tile in self.live[: self.live_count]:
             scaled = self.scaled[tile]
-            self.base[tile] += credit * scaled
+            self.base[tile] = fma(credit, scaled, self.base[tile])
             alive = abs(fade * scaled) > NEGLIGIBLE_TRACE
             self.scaled[tile] = where(alive, fade * scaled, 0.0)
             stays = count(alive) > 0

@@ -33,7 +33,7 @@ class Scripted(gymnasium.Env):
 
 
 class Faulty(gymnasium.Env):
-    """Goes wrong in the given way on its third step. Its rewards come from the global generators."""
+    """Goes wrong in the given way on its third step. Rewards come from the global generators."""
 
     action_space = spaces.Discrete(1)
 

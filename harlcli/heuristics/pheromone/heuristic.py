@@ -11,7 +11,7 @@ from harlcli.heuristics.pheromone.links import AdditiveLinks, JointLinks
 from harlcli.heuristics.pheromone.routes import Routes, absorb
 from harlcli.heuristics.pheromone.scent import Scent
 from harlcli.kernels.choice import TIE, best_actions, best_score, sample
-from harlcli.kernels.lanes import count, exp, first, lane, where
+from harlcli.kernels.lanes import count, exp, first, lane, lanes_for, where
 from harlcli.kernels.protocols import NO_ADVICE, Arrays, Episode, Heuristic, Scenario, Sight
 from harlcli.kernels.struct import Fixed, Floats, Lanes, TileRows, Tiles, zeros
 from harlcli.kernels.tiling import TileCoder
@@ -35,12 +35,15 @@ class Pheromone(Heuristic):
     elitist: bool
     least: float
     most: float
-    adapts_psi: bool
+    adapts_psi: Fixed[bool]
     full_psi: float
     active: bool  # from a success until the next failure
     last_key: np.uint64
-    imagined: Floats
-    imagined_tiles: TileRows
+    per_layer: float
+    here: Lanes  # P(x, ·) of the latest state
+    latest: float  # P(x, a) of the latest pair
+    futures: Floats
+    future_tiles: TileRows
 
     def __init__(self, given: settings.Pheromone, context: Context) -> None:
         if given.strategy == "forward" and not context.scenario.has_model:
@@ -62,8 +65,9 @@ class Pheromone(Heuristic):
         self.rho, self.initial, self.local_updates = given.rho, given.initial, given.local_updates
         self.least, self.most = given.bounds or (0.0, math.inf)
         self.adapts_psi, self.full_psi = given.adaptive_psi, given.psi
-        self.imagined = zeros(coder.dimensions)
-        self.imagined_tiles = zeros((1, coder.active), np.uint32)
+        self.per_layer, self.here = 1 / coder.layers, zeros(lanes_for(self.action_count))
+        self.futures = zeros((2 + self.action_count) * coder.dimensions)
+        self.future_tiles = zeros((1, coder.active), np.uint32)
 
     def begin_trial(self) -> None:
         self.scent.reset(self.initial)
@@ -74,36 +78,46 @@ class Pheromone(Heuristic):
     def advise(self, scenario: Scenario, sight: Sight, episode: Episode) -> int:
         if episode.steps == 0:
             self.links.leave(sight.tiles, NO_ACTION)
-        if not self.active or self.use == SHAPING:
+        if not self.active:
             return NO_ADVICE
-        tau = self.ahead(scenario, sight) if self.looks_ahead else self.behind(sight, episode)
+        here = self.scent.read(self.links.arriving(sight.tiles))
+        self.here = here
+        if self.use == SHAPING:
+            return NO_ADVICE
+        tau = self.ahead(here, scenario, sight) if self.looks_ahead else self.behind(here, episode)
         advice = self.choose(tau, sight)
         if self.adapts_psi and advice != NO_ADVICE:
             self.psi = self.full_psi * lead(tau, sight)
         return advice
 
-    def behind(self, sight: Sight, episode: Episode) -> Lanes:
+    def behind(self, here: Lanes, episode: Episode) -> Lanes:
         """τ(x_old, a_old, x, ·)"""
-        here = self.scent.read(self.links.arriving(sight.tiles))
         # The link's first end is the same for every action: it changes their ratios, not their
         # order.
         if self.links.joint or episode.steps == 0 or (self.use == GREEDY and not self.adapts_psi):
             return here
         return 0.5 * (self.strength(episode.steps - 1) + here)
 
-    def ahead(self, scenario: Scenario, sight: Sight) -> Lanes:
+    def ahead(self, here: Lanes, scenario: Scenario, sight: Sight) -> Lanes:
         """max over a′ of τ(x, ·, model(x, ·), a′)"""
-        beyond = scenario.real_actions
+        size, futures = self.coder.dimensions, self.futures
+        # One array holds the state under trial, a copy of the real one, and each action's outcome.
+        # That lets the compiler see which parts of the physics the actions have in common.
+        for d in range(size):
+            futures[size + d] = sight.state[d]
         for action in range(scenario.actions):
-            for d in range(self.coder.dimensions):
-                self.imagined[d] = sight.state[d]
-            scenario.step(self.imagined, action, self.rng)
-            self.imagined_tiles[0] = self.coder.encode(self.imagined)
-            there = self.scent.read(self.links.between(sight.tiles, action, self.imagined_tiles[0]))
-            beyond = where(
-                lane(beyond, action), best_score(there, scenario.allowed(self.imagined)), beyond
-            )
-        return beyond if self.links.joint else 0.5 * (self.scent.read(sight.tiles) + beyond)
+            for d in range(size):
+                futures[d] = futures[size + d]
+            scenario.step(futures[:size], action, self.rng)
+            for d in range(size):
+                futures[(2 + action) * size + d] = futures[d]
+        beyond = here
+        for action in range(scenario.actions):
+            future = futures[(2 + action) * size : (3 + action) * size]
+            self.future_tiles[0] = self.coder.encode(future)
+            there = self.scent.read(self.links.between(sight.tiles, action, self.future_tiles[0]))
+            beyond = where(lane(here, action), best_score(there, scenario.allowed(future)), beyond)
+        return beyond if self.links.joint else 0.5 * (here + beyond)
 
     def choose(self, tau: Lanes, sight: Sight) -> int:
         if self.use == GREEDY:
@@ -117,8 +131,7 @@ class Pheromone(Heuristic):
     def potential(self, sight: Sight, action: int) -> float:
         if self.use != SHAPING or not self.active:
             return 0.0
-        pheromone: float = self.scent.read(self.links.arriving(sight.tiles))[action]
-        return pheromone * self.scent.level / self.coder.layers
+        return float(self.here[action]) * self.scent.level * self.per_layer
 
     def after_choice(self, sight: Sight, action: int, episode: Episode) -> None:
         key = np.uint64(action + 1)
@@ -128,23 +141,25 @@ class Pheromone(Heuristic):
         rows = self.links.arriving(sight.tiles)
         self.routes.record(episode.steps, rows, action, key + np.uint64(3) * came_from)
         self.links.leave(sight.tiles, action)
-        self.last_key = key
-        if self.active and self.local_updates and episode.steps > 0:
-            self.update_locally(episode.steps - 1, self.scent.read(rows)[action])
+        self.last_key, self.latest = key, self.here[action]
 
-    def update_locally(self, now: int, next_strength: float) -> None:
-        """Pull the weaker of the two latest links toward their difference, then fade `now`."""
+    def learn(self, now: int) -> None:
+        """The local update: pull the weaker of the links at step `now` toward their difference."""
+        if not (self.active and self.local_updates):
+            return
         rho, joint = self.rho, self.links.joint
         previous = now if joint else max(now - 1, 0)
         # Additive links share `now`, so their difference is half that of their far ends.
-        gap = (next_strength - self.strength(previous)) * (1.0 if joint else 0.5)
-        weaker = previous if gap > TIE * next_strength else now + 1
-        gain = (1.0 - rho) * abs(gap) / self.coder.layers
-        self.scent.blend(self.rows(weaker), self.action(weaker), rho, gain)
-        if joint:
-            self.scent.blend(self.rows(now), self.action(now), rho, 0.0)
+        gap = (self.latest - self.strength(previous)) * (1.0 if joint else 0.5)
+        gain = (1.0 - rho) * self.per_layer * abs(gap)
+        if gap > TIE * self.latest:
+            self.blend(previous, rho, gain)
         else:
-            self.scent.blend(self.rows(now), self.action(now), rho * rho, rho * gain)
+            self.blend(now + 1, rho, gain)
+        self.blend(now, rho if joint else rho * rho, 0.0 if joint else rho * gain)
+
+    def blend(self, step: int, keep: float, gain: float) -> None:
+        self.scent.blend(self.rows(step), self.action(step), keep, gain)
 
     def rows(self, step: int) -> Tiles:
         return self.routes.tiles[self.routes.current + step]  # type: ignore[no-any-return]

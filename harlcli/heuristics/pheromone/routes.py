@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from harlcli.kernels.random import GOLDEN, mix
+from harlcli.kernels.random import GOLDEN
 from harlcli.kernels.struct import Floats, Integers, Struct, TileRows, Tiles, zeros
 
 
@@ -28,7 +28,7 @@ class Routes(Struct):
             zeros((routes * room, active), np.uint32),
             zeros(routes * room, np.int32),
         )
-        self.keys, self.seen = zeros(room, np.uint64), zeros(4 * room, np.uint64)
+        self.keys, self.seen = zeros(room, np.uint64), zeros(8 * room, np.uint64)
         self.order, self.returns = np.arange(routes) * room, zeros(routes)
         self.sizes, self.lengths = zeros(routes, np.int64), zeros(routes, np.int64)
 
@@ -43,19 +43,20 @@ class Routes(Struct):
     def finish(self, steps: int, total_reward: float) -> None:
         """Drop the current route's repeated steps, by way of an open-addressed set."""
         slots, size = 2, 0
-        while slots < 2 * steps:
+        while slots < 4 * steps:
             slots *= 2
         self.seen[:slots] = 0
         wrap = np.uint64(slots - 1)
         for step in range(steps):
-            key = mix(self.keys[step]) | np.uint64(1 << 63)
+            key = self.keys[step] | np.uint64(1 << 63)
             slot = key & wrap
             while self.seen[slot] != 0 and self.seen[slot] != key:
                 slot = (slot + np.uint64(1)) & wrap
             if self.seen[slot] == 0:
                 self.seen[slot] = key
-                self.tiles[self.current + size] = self.tiles[self.current + step]
-                self.actions[self.current + size] = self.actions[self.current + step]
+                if size < step:
+                    self.tiles[self.current + size] = self.tiles[self.current + step]
+                    self.actions[self.current + size] = self.actions[self.current + step]
                 size += 1
         last = self.ranks
         self.sizes[last], self.lengths[last], self.returns[last] = size, steps, total_reward

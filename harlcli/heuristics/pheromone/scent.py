@@ -2,7 +2,7 @@
 
 import math
 
-from harlcli.kernels.lanes import fill, gather, lane, lanes_for, where
+from harlcli.kernels.lanes import fill, fma, gather, lane, lanes_for, where
 from harlcli.kernels.struct import Lanes, Struct, Table, Tiles, zeros
 
 RESCALE_BELOW = 1e-100
@@ -32,7 +32,7 @@ class Scent(Struct):
         chosen = lane(self.table[0], action)
         keeps, gains = where(chosen, keep, 1.0), where(chosen, gain, 0.0)
         for row in rows:
-            self.table[row] = self.table[row] * keeps + gains
+            self.table[row] = fma(self.table[row], keeps, gains)
 
     def deposit(self, rows: Tiles, action: int, stored: float) -> None:
         gains = where(lane(self.table[0], action), stored, 0.0)

@@ -203,6 +203,7 @@ for comparison, symbol in (
     (operator.gt, ">"),
     (operator.ge, ">="),
     (operator.lt, "<"),
+    (operator.le, "<="),
     (operator.eq, "=="),
 ):
     _elementwise(comparison, as_flags, _compare(symbol))
@@ -221,6 +222,11 @@ def _both(e: Emitter) -> Any:
     return e.builder.and_(*e.values)
 
 
+@primitive(operator.or_, FlagsType, FlagsType, returns=as_flags)
+def _either(e: Emitter) -> Any:
+    return e.builder.or_(*e.values)
+
+
 @primitive(operator.invert, FlagsType, returns=as_flags)
 def _invert(e: Emitter) -> Any:
     return e.builder.xor(e.values[0], e.returns.vector([1] * e.returns.width))
@@ -229,6 +235,16 @@ def _invert(e: Emitter) -> Any:
 @primitive(lanes.where, FlagsType, types.Type, types.Type, returns=as_lanes)
 def _where(e: Emitter) -> Any:
     return e.builder.select(e.values[0], e.lanes(1), e.lanes(2))
+
+
+@primitive(lanes.fma, types.Type, LanesType, LanesType, returns=as_lanes)
+def _fma(e: Emitter) -> Any:
+    return e.call(f"llvm.fma.v{e.returns.width}f64", e.returns.vector, *map(e.lanes, range(3)))
+
+
+@primitive(lanes.fma, types.Float, types.Float, types.Float, returns=types.float64)
+def _scalar_fma(e: Emitter) -> Any:
+    return e.call("llvm.fma.f64", DOUBLE, *e.values)
 
 
 @primitive(lanes.lane, types.Type, types.Integer, returns=as_flags)

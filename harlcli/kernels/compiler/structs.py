@@ -167,6 +167,10 @@ def _get(context: Any, builder: Any, typ: StructType, struct: Any, name: str) ->
 def _set(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     (typ, given), (struct, value) = signature.args, args
     field, stored = typ.cls.fields.get(name), typ.attribute_type(name)
+    if field and field.kind is Kind.LANES and given == stored:
+        address = _invariant(builder, struct, field.offset, cgutils.voidptr_t)
+        builder.store(value, _slot(builder, address, 0, stored.vector), align=8)
+        return
     if field is None or field.kind is not Kind.NUMBER:
         raise numba.TypingError(f"only a field declared as a number can be assigned, not {name!r}")
     slot = _slot(builder, struct, field.offset, context.get_data_type(stored))

@@ -1,0 +1,33 @@
+"""`python -m benchmarks.speed [PART...]` prints each part's table as Markdown."""
+
+import os
+import sys
+import tempfile
+
+from benchmarks.speed import commands, environments, matrix, peers, scaling
+
+PARTS = {
+    "peers": peers.against_peers,
+    "variants": matrix.variants,
+    "scenarios": matrix.scenarios,
+    "tilings": matrix.tilings,
+    "traces": matrix.traces,
+    "critic": matrix.critic,
+    "gymnasium": environments.against_gymnasium,
+    "startup": commands.startup,
+    "trials": scaling.trial_counts,
+    "workers": scaling.workers,
+    "sweep": scaling.sweep_load,
+    "size": commands.growth,
+    "cluster": scaling.cluster,
+}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - PARTS.keys():
+        sys.exit(f"unknown parts {sorted(unknown)}; choose from {', '.join(PARTS)}")
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["HARL_CACHE_DIR"] = cache
+        for part in sys.argv[1:] or PARTS:
+            header, *rows = PARTS[part]()
+            lines = [f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows)]
+            print(f"\n### {part}\n", *lines, sep="\n", flush=True)

@@ -1,0 +1,87 @@
+"""How well the work around the kernels keeps up: with more trials, cores, cells and machines."""
+
+import time
+from statistics import median
+
+from distributed import LocalCluster
+
+import harlcli
+from benchmarks.speed.measuring import (
+    CONFIGS,
+    REPEATS,
+    Rows,
+    nanoseconds,
+    one_core,
+    rates,
+    scratch,
+    times,
+)
+
+SWEEP = CONFIGS / "mcar_sweep.yaml"
+
+
+def trial_counts() -> Rows:
+    with one_core():
+        found = {
+            n: rates("mcar_sarsa", f"trials={n}", repeats=1 if n > 1000 else REPEATS)
+            for n in (1, 10, 100, 1000, 10_000)
+        }
+    yield "trials", *(f"{n:,}" for n in found)
+    yield "ns/step, whole call", *(nanoseconds(rate.overall) for rate in found.values())
+    yield (
+        "share spent learning",
+        *(f"{rate.overall / rate.learning:.0%}" for rate in found.values()),
+    )
+
+
+def workers() -> Rows:
+    yield "", "two workers against one"
+    jobs = [
+        (config, f"trials={n}") for config in ("mcar_sarsa", "mcar_backward") for n in (100, 1000)
+    ]
+    for config, size in [*jobs, ("custom/corridor", "trials=2000")]:
+        one, two = (rates(config, size, workers=n).overall for n in (1, 2))
+        yield f"{config}, {size}", times(two / one)
+
+
+def _sweep(*overrides: str, scheduler: str | None = None) -> tuple[float, float]:
+    """The seconds that the call took, and those that its episodes did."""
+    with scratch() as out:
+        began = time.perf_counter()
+        sweep = harlcli.sweep(SWEEP, overrides, out=out, workers=2, scheduler=scheduler)
+        seconds = time.perf_counter() - began
+        runs = [run for cell in sweep.cells for run in (cell.run, cell.rerun) if run]
+        return seconds, sum(run.trials["seconds"].sum() for run in runs)
+
+
+def sweep_load() -> Rows:
+    _sweep("trials=1", "episodes=1")
+    found = [_sweep() for _ in range(REPEATS)]
+    yield "", "seconds", "share of two cores spent in episodes"
+    busy = median(learning / (2 * seconds) for seconds, learning in found)
+    yield (
+        "`mcar_sweep.yaml`, whole API call",
+        f"{median(seconds for seconds, _ in found):.2f}",
+        f"{busy:.0%}",
+    )
+
+
+def cluster() -> Rows:
+    large = ("trials=100", "episodes=200")
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "worker_dashboard_address": None,
+    }
+    _sweep("trials=1", "episodes=1")
+    local = _sweep(*large)[0]
+    with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as dask:
+        _sweep("trials=1", "episodes=1", scheduler=dask.scheduler_address)
+        remote = _sweep(*large, scheduler=dask.scheduler_address)[0]
+    yield "", "local seconds", "Dask seconds", "Dask's throughput"
+    yield (
+        "75 cells of 100 trials, 200 episodes",
+        f"{local:.1f}",
+        f"{remote:.1f}",
+        f"{local / remote:.0%}",
+    )
