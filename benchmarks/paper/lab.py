@@ -53,6 +53,7 @@ class Lab:
     def run(self, name: str, learner: str = AS_PUBLISHED, /, **changes: Any) -> Run:
         """Tables that share a row share its run."""
         if (key := f"{name} {learner} {changes}") not in self._runs:
+            changes["save_agents"] = 1  # the pictures need no more
             self._runs[key] = harlcli.run(**self._job(name, learner, changes))
         return self._runs[key]
 
