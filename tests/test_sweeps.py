@@ -163,9 +163,9 @@ def test_numbers_never_compile_again(tmp_path):
 
 
 def test_failed_cells_are_listed_and_the_rest_finish(harl, tmp_path):
+    file = Path(__file__).parent / "data/environments.py"
     (tmp_path / "c.yaml").write_text(
-        "scenario: "
-        f"{{name: gymnasium, id: Faulty-v0, file: {Path(__file__).parent / 'data/environments.py'}}}\n"
+        f"scenario: {{name: gymnasium, id: Faulty-v0, file: {file}}}\n"
         "trials: 2\nepisodes: 2\nsweep: {grid: {scenario.kwargs.fault: [raise, fine]}}"
     )
     done = harl("sweep", "c.yaml", "--workers", 1, code=1)

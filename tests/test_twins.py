@@ -7,7 +7,7 @@ from playing import outcomes, plan, play
 
 TRIAL = 3
 CAR = ("episodes=5", "tiling.offsets=random")
-NEAR_GOAL = ("scenario.goal_position=-0.25", "scenario.max_steps=300", "episodes=8")
+NEAR_GOAL = ("scenario.goal_position=-0.39", "scenario.max_steps=300", "episodes=8")
 MAZE = (
     *("episodes=14", "scenario.size=7", "scenario.max_steps=70", "tiling.tiles=[5, 6]"),
     "algorithm.alpha=0.3",
@@ -122,7 +122,8 @@ def test_pheromone_in_a_maze(options):
 def test_saved_pheromone_on_its_own_tiling(use):
     trained = plan("maze_backward", *MAZE, "tiling.tiles=[4, 4]", "tiling.offsets=random")
     source = trained.settings, play(trained, TRIAL)[0]
-    saved = f"heuristic={{name: saved, apply: {use}, source: {{scenario: {{name: maze, size: 7}}, heuristic: pheromone}}}}"
+    config = "{scenario: {name: maze, size: 7}, heuristic: pheromone}"
+    saved = f"heuristic={{name: saved, apply: {use}, source: {config}}}"
     agree(plan("maze_sarsa", *MAZE, saved), source)
 
 

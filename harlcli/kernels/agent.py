@@ -195,6 +195,10 @@ class TdAgent(Agent):
         sight = Sight(state, self.recent_tiles[0], q, allowed)
         return self.accelerated(sight, self.heuristic.recall(scenario, sight, episode))
 
+    def largest_weight(self) -> float:
+        tables = self.learner.weights.dense(), self.resting
+        return float(np.max([abs(table).max(initial=0.0) for table in tables]))
+
     def learned(self, scenario: Scenario) -> Arrays:
         weights = self.learner.weights.dense()[:, : self.actions].copy()
         return {"weights": weights, "tiling": self.coder.record(), **self.heuristic.learned()}

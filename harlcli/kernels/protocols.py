@@ -199,6 +199,10 @@ class Agent(Struct):
     def after_episode(self, scenario: Any, episode: Episode) -> None:
         raise NotImplementedError
 
+    def largest_weight(self) -> float:
+        """In magnitude; NaN if any is."""
+        return 0.0
+
     def learned(self, scenario: Any) -> Arrays:
         """The arrays that are saved as the agent."""
         raise NotImplementedError

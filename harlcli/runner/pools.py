@@ -33,7 +33,7 @@ class Pool(Protocol):
 
 
 class Threads:
-    task_seconds = 0.05
+    task_seconds = 0.1
 
     def __init__(self, workers: int) -> None:
         self.workers, self.halt = workers, zeros(1, np.uint8)
@@ -43,7 +43,7 @@ class Threads:
         return self.workers
 
     def submit(self, batches: list[Batch]) -> Future[list[Outcome]]:
-        return self.executor.submit(perform, batches, 4 * self.task_seconds, self.halt)
+        return self.executor.submit(perform, batches, 3 * self.task_seconds, self.halt)
 
     def close(self, abandon: bool) -> None:
         self.halt[0] = 1

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from harlcli.kernels.protocols import Arrays
 from harlcli.kernels.trial import RETURN, SECONDS, STEPS, SUCCESS, Trial
 from harlcli.store.records import TrialScores, episode_scores
 
@@ -35,13 +34,8 @@ def score_trial(trial: Trial, log: NDArray[np.float64], diverged: bool) -> Trial
     )
 
 
-def has_diverged(learned: Arrays, log: NDArray[np.float64], initial_size: float) -> bool:
+def has_diverged(trial: Trial, log: NDArray[np.float64], initial_size: float) -> bool:
     """Whether some weight is far beyond all the reward that the trial ever saw. Returns cannot
     tell: they stay finite however wild the weights get."""
     limit = DIVERGENCE_MARGIN * (1.0 + initial_size + abs(log[:, RETURN]).sum())
-    return not largest_weight(learned) <= limit
-
-
-def largest_weight(learned: Arrays) -> float:
-    weights = learned.get("weights")
-    return 0.0 if weights is None else float(max(weights.max(), -weights.min()))
+    return not trial.agent.largest_weight() <= limit

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harlcli.config.agents import Ahc, TemporalDifference
+from harlcli.config.agents import Ahc
 from harlcli.config.schema import MAX_EPISODES
 from harlcli.errors import HarlError
 from harlcli.kernels.compiler import compiled
@@ -18,7 +18,7 @@ from harlcli.kernels.protocols import BROKEN, Arrays
 from harlcli.kernels.struct import Integers
 from harlcli.kernels.trial import EXTRA, LOG_COLUMNS, Trial
 from harlcli.runner.assembly import Job, assemble
-from harlcli.runner.scoring import has_diverged, largest_weight, score_trial
+from harlcli.runner.scoring import has_diverged, score_trial
 from harlcli.store.records import FinishedTrial, encode_arrays, encode_episodes
 from harlcli.usercode import describe_failure
 
@@ -167,17 +167,19 @@ class Player:
             raise HarlError(
                 f"`steps` takes more than the limit of {MAX_EPISODES:,} episodes a trial"
             )
-        learned = trial.learned()
-        initial = (
-            config.algorithm.initial_value
-            if isinstance(config.algorithm, TemporalDifference)
-            else 0.0
-        )
-        diverged = has_diverged(learned, log, abs(initial) + largest_weight(order.start or {}))
+        diverged = has_diverged(trial, log, self._initial_size(order))
         keep_agent = config.save_agents is None or order.number <= config.save_agents
         columns = log if isinstance(config.algorithm, Ahc) else log[:, :EXTRA]
         return FinishedTrial(
             score_trial(trial, log, diverged),
             encode_episodes(order.number, columns),
-            encode_arrays(learned) if keep_agent else None,
+            encode_arrays(trial.learned()) if keep_agent else None,
+        )
+
+    def _initial_size(self, order: Order) -> float:
+        algorithm = self.config.algorithm
+        if isinstance(algorithm, Ahc):
+            return 0.0
+        return float(
+            abs(order.start["weights"]).max() if order.start else abs(algorithm.initial_value)
         )

@@ -1,0 +1,153 @@
+"""Every config that validates runs without an index error, with all bounds checked."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import harlcli
+from harlcli.errors import InputError
+from harlcli.runner.worker import Order, Player
+
+pick, whole = st.sampled_from, st.integers
+fraction = pick([0, 1, 0.5, 0.99, 1e-9])
+
+
+def block(name, **choices):
+    return st.fixed_dictionaries({"name": name}, optional=choices)
+
+
+def cell(side):
+    return st.lists(whole(0, side), min_size=2, max_size=2)
+
+
+limit = {"max_steps": pick([1, 2, 3, 40, 300])}
+GRIDS = st.one_of(
+    block(
+        st.just("maze"),
+        size=whole(2, 6),
+        density=pick([0, 0.4]),
+        start=cell(2),
+        goal=cell(2),
+        **limit,
+    ),
+    block(
+        st.just("grid"),
+        size=whole(2, 5),
+        start=pick(["any", "edge", "top_left"]),
+        goals=st.lists(
+            st.fixed_dictionaries({"at": cell(2), "value": pick([1e-9, 1, 1e9])}),
+            min_size=1,
+            max_size=3,
+        ),
+        **limit,
+    ),
+)
+SCENARIOS = st.one_of(
+    GRIDS,
+    block(pick(["mountain_car", "mountain_car_3d"]), goal_position=pick([-0.39, 0.6]), **limit),
+    block(pick(["acrobot", "cartpole"]), **limit),
+    st.builds(
+        lambda name: {"name": "transition_table", "id": name}, pick(["Taxi-v4", "FrozenLake-v1"])
+    ),
+)
+LEARNERS = block(
+    pick(["sarsa", "q_learning", "expected_sarsa"]),
+    traces=pick(["true_online", "replacing", "accumulating", "none"]),
+    alpha=pick([0, 0.5, 1e9]),  # the last ends in NaN
+    gamma=fraction,
+    epsilon=fraction,
+    carry_traces=st.booleans(),
+    **{"lambda": fraction},
+)
+CRITICS = block(
+    st.just("ahc"),
+    depth=pick([0, 1, 2, 7, 1000]),
+    gamma=pick([1e-9, 0.9, 0.999999]),
+    marking=pick(["none", "remember", "reset"]),
+    selection=pick(["greedy", "roulette"]),
+    weights=st.dictionaries(pick(["highest", "lower", "unvisited", "visited"]), pick([0, 1])),
+    punish=st.booleans(),
+)
+TILINGS = block(
+    st.just("tiles"),
+    tiles=whole(1, 4),
+    layers=pick([1, 3]),
+    offsets=pick(["asymmetric", "random"]),
+    bias=st.booleans(),
+    groups=pick([[[0]], [[1], [0, 1]]]),
+    hash_size=pick([2, 7]),
+    bounds=pick([[[0, 1e-90]] * 2, [[-1e100, 1e100]] * 2]),
+)
+HEURISTICS = st.one_of(
+    block(pick(["static", "tabu", "trail"]), psi=fraction),
+    block(
+        st.just("pheromone"),
+        strategy=pick(["backward", "forward"]),
+        advice=pick(["greedy", "proportional", "softmax"]),
+        links=pick(["additive", "joint"]),
+        deposit=pick(["elitist", "ant_system", "ranked"]),
+        rho=fraction,
+        initial=pick([0, 0.1]),
+        beta=pick([0.1, 1, 10]),
+        bounds=pick([[0, 0], [0.1, 1]]),
+        adaptive_psi=st.booleans(),
+        colony=whole(1, 3),
+    ),
+)
+CONFIGS = st.one_of(
+    st.fixed_dictionaries({"scenario": GRIDS, "algorithm": CRITICS}),
+    st.fixed_dictionaries(
+        {"scenario": SCENARIOS, "algorithm": LEARNERS, "heuristic": HEURISTICS},
+        optional={"tiling": TILINGS},
+    ),
+)
+
+
+def run_configs(examples):
+    played = []
+
+    @settings(
+        max_examples=examples,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(CONFIGS)
+    def run(config):
+        try:
+            job = harlcli.check(
+                config,
+                ["episodes=6", f"scenario.max_steps={config['scenario'].get('max_steps', 30)}"],
+            ).plan.job
+        except InputError:
+            return
+        player = Player(job)
+        played.extend(player.play(Order(trial)).scores.episodes for trial in (1, 2))
+
+    run()
+    assert len(played) > examples and set(played) == {6}
+
+
+# Compiling takes seconds per combination, so most examples run as the plain Python that they are.
+@pytest.mark.parametrize(
+    ("mode", "examples"), [("NUMBA_BOUNDSCHECK", 6), ("NUMBA_DISABLE_JIT", 100)]
+)
+def test_no_index_is_out_of_bounds(mode, examples):
+    command = [
+        sys.executable,
+        "-Wignore",
+        Path(__file__),
+        os.environ.get("BOUNDS_EXAMPLES", str(examples)),
+    ]
+    done = subprocess.run(command, env=os.environ | {mode: "1"}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+if __name__ == "__main__":
+    run_configs(int(sys.argv[1]))
