@@ -49,7 +49,7 @@ def test_only_a_success_under_reset_wipes_the_marks(marking, success, left):
 def test_the_marks_count_every_step_taken_in_every_layer():
     walks = list(Replay(plan(*MAZE, "heuristic=tabu").job, Order(1)))
     taken = np.bincount(np.concatenate([walk.actions for walk in walks]), minlength=4)
-    assert walks[-1].learned["marks"].sum(axis=0).tolist() == (10 * taken).tolist()
+    assert walks[-1].learned["tabu_marks"].sum(axis=0).tolist() == (10 * taken).tolist()
 
 
 def test_psi_zero_gives_the_episodes_of_sarsa():
@@ -79,4 +79,4 @@ def test_start_from_keeps_the_marks(tmp_path):
     first = harlcli.run(config, settings, out=tmp_path)
     second = harlcli.run(config, [*settings, f"start_from={first.path}"], out=tmp_path)
     steps = first.trials["steps"][0] + second.trials["steps"][0]
-    assert second.agent().arrays["marks"].sum() == 10 * steps
+    assert second.agent().arrays["tabu_marks"].sum() == 10 * steps

@@ -47,7 +47,7 @@ class Tabu(Heuristic):
             fill(self.marks, 0.0)
 
     def learned(self) -> Arrays:
-        return {"marks": self.marks[:, : self.action_count].copy()}
+        return {"tabu_marks": self.marks[:, : self.action_count].copy()}
 
     def adopt(self, learned: Arrays) -> None:
-        self.marks[:, : self.action_count] = learned.get("marks", 0.0)
+        self.marks[:, : self.action_count] = learned.get("tabu_marks", 0.0)
