@@ -1,0 +1,1 @@
+"""Every heuristic against tuned SARSA(λ); docs/heuristics.md reports the results."""

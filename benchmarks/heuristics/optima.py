@@ -1,0 +1,125 @@
+"""python -m benchmarks.heuristics.optima: the shortest episodes that a search can find.
+
+It goes breadth first from sampled starts, and at each depth keeps only the most energetic state in
+each cell of a grid. What it finds are real paths, so the true optimum is no longer.
+"""
+
+import math
+
+import numpy as np
+
+from harlcli.analysis.statistics import estimate
+from harlcli.analysis.tables import plus_minus
+from harlcli.config import scenarios as settings
+from harlcli.kernels.compiler import compiled
+from harlcli.kernels.protocols import TERMINATED, Scenario
+from harlcli.kernels.random import Random
+from harlcli.kernels.struct import Fixed, Floats, Integers, Struct, zeros
+from harlcli.scenarios import acrobot, build_scenario, mountain_car
+
+
+class Search(Struct):
+    scenario: Scenario
+    rng: Random
+    size: Fixed[int]  # of a state
+    bins: int  # per dimension
+    low: Floats
+    high: Floats
+    state: Floats
+    frontier: Floats  # states, end to end
+    kept: Floats  # the next frontier
+    count: int  # of states kept
+    energies: Floats
+    filled: Integers  # the cell of each state kept
+    places: Integers  # per cell, where its state is kept, from 1; or 0
+    depth: int
+
+    def __init__(self, scenario: Scenario, bins: int) -> None:
+        size = len(scenario.dimensions)
+        super().__init__(scenario=scenario, rng=Random(), size=size, bins=bins, state=zeros(size))
+        self.low, self.high = np.array([side[:2] for side in scenario.dimensions]).T.copy()
+        cells = bins**size
+        self.frontier, self.kept = zeros(cells * size), zeros(cells * size)
+        self.energies = zeros(cells)
+        self.filled, self.places = zeros(cells, np.int32), zeros(cells, np.int32)
+
+    def energy(self) -> float:
+        raise NotImplementedError
+
+    def solve(self) -> None:
+        """Leaves in `depth` the length of the shortest path found from a new start."""
+        self.scenario.start(self.state, self.rng)
+        self.keep()
+        self.depth, arrived = 0, False
+        while not arrived:
+            self.depth += 1
+            for place in range(self.advance()):
+                for action in range(self.scenario.actions):
+                    for d in range(self.size):
+                        self.state[d] = self.frontier[place * self.size + d]
+                    arrived |= self.scenario.step(self.state, action, self.rng)[1] == TERMINATED
+                    self.keep()
+        self.advance()
+
+    def keep(self) -> None:
+        cell = 0
+        for d in range(self.size):
+            share = (self.state[d] - self.low[d]) / (self.high[d] - self.low[d])
+            cell = cell * self.bins + min(int(share * self.bins), self.bins - 1)
+        if not self.places[cell]:
+            self.filled[self.count], self.energies[self.count] = cell, -math.inf
+            self.count += 1
+            self.places[cell] = self.count
+        place, energy = self.places[cell] - 1, self.energy()
+        if energy > self.energies[place]:
+            self.energies[place] = energy
+            for d in range(self.size):
+                self.kept[place * self.size + d] = self.state[d]
+
+    def advance(self) -> int:
+        """Make the kept states the frontier; returns how many they are."""
+        count, self.count = self.count, 0
+        for place in range(count):
+            self.places[self.filled[place]] = 0
+        for number in range(count * self.size):
+            self.frontier[number] = self.kept[number]
+        return count
+
+
+class CarSearch(Search):
+    def energy(self) -> float:
+        """Summing roots favours a car that swings on every axis."""
+        total = 0.0
+        for d in range(0, self.size, 2):
+            height = (1 + math.sin(3 * self.state[d])) / 3
+            total += math.sqrt(self.state[d + 1] ** 2 / 2 + mountain_car.GRAVITY * height)
+        return total
+
+
+class AcrobotSearch(Search):
+    def energy(self) -> float:
+        angle1, angle2, speed1, speed2 = self.state[0], self.state[1], self.state[2], self.state[3]
+        bend = math.cos(angle2)
+        motion = (3.5 + bend) * speed1**2 + (2.5 + bend) * speed1 * speed2 + 1.25 * speed2**2
+        return (motion - acrobot.GRAVITY * (3 * math.cos(angle1) + math.cos(angle1 + angle2))) / 2
+
+
+SEARCHES = (  # with bins per dimension, and starts
+    (CarSearch, settings.MountainCar3d(name="mountain_car_3d"), 36, 20),
+    (AcrobotSearch, settings.Acrobot(name="acrobot"), 48, 30),
+)
+
+
+def main() -> None:
+    for kind, scenario, bins, starts in SEARCHES:
+        search, lengths = kind(build_scenario(scenario, {}), bins), []
+        (solve,) = compiled(search, "solve")
+        for _ in range(starts):
+            solve()
+            lengths.append(search.depth)
+        found = plus_minus(estimate(lengths))
+        print(f"{scenario.name}: {found} steps ({starts} starts, {bins} bins a side)", flush=True)
+
+
+if __name__ == "__main__":
+    main()
