@@ -2,7 +2,7 @@
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, ScalarFormatter
+from matplotlib.ticker import LogLocator
 
 from benchmarks.heuristics.contest import Standings
 from benchmarks.heuristics.tables import optimum
@@ -28,7 +28,7 @@ def curves(standings: dict[str, Standings]) -> Figure:
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axes.minorticks_off()
         for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter(ScalarFormatter())
+            axis.set_major_formatter("{x:g}")
         tidy(axes)
     panels[0, 0].legend(frameon=False)
     return figure
