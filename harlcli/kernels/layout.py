@@ -12,7 +12,10 @@ import numpy as np
 
 from harlcli.kernels.struct import Kind, Struct
 
-ENGINE_PACKAGES = ("kernels", "scenarios", "heuristics")
+ENGINE = (
+    *("kernels/**/*.py", "scenarios/**/*.py", "heuristics/**/*.py", "plugin.py"),
+    *("runner/assembly.py", "runner/features.py", "runner/scoring.py"),
+)
 LIBRARIES = {"harlcli", "numba", "numpy", *sys.stdlib_module_names}
 
 
@@ -64,9 +67,8 @@ def digest(*parts: Any) -> str:
 
 @cache
 def engine_digest() -> str:
-    """Covers all the built-in code that can be compiled."""
-    root = Path(__file__).parents[1]
-    files = sorted(file for package in ENGINE_PACKAGES for file in (root / package).rglob("*.py"))
+    """Covers the built-in code that decides a trial's result, and so all that can be compiled."""
+    files = [file for part in ENGINE for file in sorted(Path(__file__).parents[1].glob(part))]
     return digest(*(file.read_text(encoding="utf-8") for file in files))
 
 

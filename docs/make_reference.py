@@ -1,0 +1,72 @@
+"""Writes config-reference.md from the schema. A test fails if the page differs from it."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from harlcli.config import agents, heuristics, scenarios
+from harlcli.config.fields import Settings, names
+from harlcli.config.json_schema import ConfigFile, json_schema
+from harlcli.config.schema import Sweep
+
+PAGE = Path(__file__).with_name("config-reference.md")
+SCHEMA = json_schema()
+BLOCKS = {
+    "scenario": (scenarios.SCENARIOS, [scenarios.Goal]),
+    "algorithm": (agents.ALGORITHMS, [agents.Schedule, agents.Wheel]),
+    "tiling": (agents.TILINGS, []),
+    "heuristic": (heuristics.HEURISTICS, []),
+}
+KINDS = {"number": "number", "integer": "whole number", "boolean": "true, false", "object": "block"}
+
+
+def allowed(field: dict[str, Any]) -> str:
+    if "$ref" in field:
+        name = field["$ref"].rpartition("/")[2]
+        return f"[{name.lower()}](#{name.lower()})"
+    if "anyOf" in field:
+        return " or ".join(allowed(one) for one in field["anyOf"] if one.get("type") != "null")
+    if "enum" in field:
+        return ", ".join(f"`{word}`" for word in field["enum"])
+    if field["type"] == "array":
+        return "pair" if "prefixItems" in field else f"list, each a {allowed(field['items'])}"
+    signs = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤"}
+    limits = (
+        f"{sign} {field[key]:g}" for key, sign in signs.items() if abs(field.get(key, 1e99)) < 1e9
+    )
+    return f"{KINDS.get(field['type'], field.get('format', 'text'))} {', '.join(limits)}".strip()
+
+
+def section(title: str, model: type[Settings]) -> Iterator[str]:
+    described = SCHEMA["$defs"].get(model.__name__, SCHEMA)
+    is_top = model is ConfigFile
+    fields = {
+        key: field for key, field in described["properties"].items() if is_top or key != "name"
+    }
+    yield from (title, "", described["description"], "")
+    if fields:
+        yield from ("| Key | Default | Allowed | Meaning |", "|---|---|---|---|")
+        for key, field in fields.items():
+            default = field.get("default")
+            is_plain = default not in (None, {}) and not (is_top and key in (*BLOCKS, "name"))
+            shown = "`{}`".format(json.dumps(default).strip('"')) if is_plain else ""
+            values = f"[{key}](#{key})" if is_top and key in BLOCKS else allowed(field)
+            yield f"| `{key}` | {shown} | {values} | {field['description']} |"
+        yield ""
+
+
+def page() -> Iterator[str]:
+    yield from ("# Config reference", "", "Written from the schema by `make reference`.", "")
+    yield from section("## Top level", ConfigFile)
+    for block, (models, parts) in BLOCKS.items():
+        yield from (f"## {block}", "")
+        for model in models:
+            yield from section(f"### `name: {'`, `'.join(names(model))}`", model)
+        for part in parts:
+            yield from section(f"### {part.__name__}", part)
+    yield from section("## sweep", Sweep)
+
+
+if __name__ == "__main__":
+    PAGE.write_text("\n".join(page()), encoding="utf-8")
