@@ -33,7 +33,9 @@ def allowed(field: dict[str, Any]) -> str:
         return "pair" if "prefixItems" in field else f"list, each a {allowed(field['items'])}"
     signs = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤"}
     limits = (
-        f"{sign} {field[key]:g}" for key, sign in signs.items() if abs(field.get(key, 1e99)) < 1e9
+        f"{sign} {field[key]:,.10g}"
+        for key, sign in signs.items()
+        if abs(field.get(key, 1e99)) < 1e9
     )
     return f"{KINDS.get(field['type'], field.get('format', 'text'))} {', '.join(limits)}".strip()
 

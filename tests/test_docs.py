@@ -1,6 +1,6 @@
 """The manual's commands and examples run, and its generated parts are current.
 
-In page order and in a fresh folder, `sh` blocks and `python` blocks are run, and a `yaml` block that
+In a fresh folder, the `sh` blocks and then the `python` blocks are run, and a `yaml` block that
 starts with `# name.yaml` is saved under that name. `console` and `py` blocks are not run.
 """
 

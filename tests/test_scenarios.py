@@ -217,5 +217,6 @@ class TestTileCoding:
         rows = np.array(
             [coder.encode(state) for state in np.random.default_rng(0).random((3000, 12))], int
         )
-        assert (rows // 64 == range(4)).all()
-        assert stats.chisquare(np.bincount(rows.ravel(), minlength=256)).pvalue > 0.001
+        rows -= coder.first_rows.astype(int)
+        assert (rows // 64 == 0).all()
+        assert min(stats.chisquare(np.bincount(row, minlength=64)).pvalue for row in rows.T) > 0.001

@@ -56,14 +56,16 @@ def _sweep(*overrides: str, scheduler: str | None = None) -> tuple[float, float]
 
 def sweep_load() -> Rows:
     _sweep("trials=1", "episodes=1")
-    found = [_sweep() for _ in range(REPEATS)]
-    yield "", "seconds", "share of two cores spent in episodes"
-    busy = median(learning / (2 * seconds) for seconds, learning in found)
-    yield (
-        "`mcar_sweep.yaml`, whole API call",
-        f"{median(seconds for seconds, _ in found):.2f}",
-        f"{busy:.0%}",
-    )
+    found = []
+    for _ in range(2 * REPEATS + 1):
+        began = time.perf_counter()
+        harlcli.check(SWEEP)
+        start_up = time.perf_counter() - began
+        seconds, learning = _sweep()
+        found.append((seconds, learning / (2 * seconds), learning / (2 * (seconds - start_up))))
+    seconds, *shares = map(median, zip(*found, strict=True))
+    yield "", "seconds", "share of two cores in episodes", "after checking the cells"
+    yield "`mcar_sweep.yaml`", f"{seconds:.2f}", *(f"{share:.0%}" for share in shares)
 
 
 def cluster() -> Rows:

@@ -46,7 +46,7 @@ def half_width(standard_error: ArrayLike, freedom: ArrayLike) -> NDArray[np.floa
 def estimate(values: ArrayLike) -> Estimate:
     sample = np.asarray(values, float)
     n = len(sample)
-    mean = float(sample.mean()) if n else math.nan
+    mean = float(sample.sum()) / n if n else math.nan
     half = float(half_width(_standard_error(sample), n - 1)) if n > 1 else math.nan
     return Estimate(mean, mean - half, mean + half, n)
 
@@ -93,7 +93,8 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _standard_error(sample: NDArray[np.float64]) -> float:
-    return float(sample.std(ddof=1)) / math.sqrt(len(sample))
+    deviations = sample - sample.sum() / len(sample)
+    return math.sqrt((deviations * deviations).sum() / (len(sample) - 1) / len(sample))
 
 
 def _p_value(mean: float, standard_error: float, freedom: float) -> float:

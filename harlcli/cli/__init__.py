@@ -1,5 +1,7 @@
 """The `harl` command: parse, call the API, print. Commands import what they need when they run."""
 
+import atexit
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -51,5 +53,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # Importing makes many lasting objects: sweeping them then, or at exit, only wastes time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     start_logging()
     app(prog_name="harl")

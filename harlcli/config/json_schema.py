@@ -8,6 +8,8 @@ from pydantic.json_schema import GenerateJsonSchema
 from harlcli.config.layering import BLOCKS
 from harlcli.config.schema import Config, Sweep
 
+LIMITS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
+
 
 class ConfigFile(Config):
     """A harl experiment or sweep."""
@@ -21,6 +23,14 @@ class _Lenient(GenerateJsonSchema):
 
     def tagged_union_schema(self, schema: Any) -> dict[str, Any]:
         return {"anyOf": super().tagged_union_schema(schema)["oneOf"]}
+
+    def generate_inner(self, schema: Any) -> dict[str, Any]:
+        """Pydantic leaves limits that follow a validator under its own names."""
+        found = super().generate_inner(schema)
+        for own, standard in LIMITS.items():
+            if own in found:
+                found[standard] = found.pop(own)
+        return found
 
     def field_is_required(self, field: Any, total: bool) -> bool:
         return False

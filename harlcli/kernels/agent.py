@@ -1,11 +1,12 @@
 """The heuristically accelerated temporal-difference agent."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from harlcli.kernels.choice import TIE, best_actions, best_score, near, pick, pick_best
-from harlcli.kernels.lanes import count, fill, first, fma, lane, lanes_for, total, where
+from harlcli.kernels.lanes import count, fill, first, fma, lane, lanes_for, largest, total, where
 from harlcli.kernels.learners import Learner
 from harlcli.kernels.protocols import (
     NO_ADVICE,
@@ -95,8 +96,13 @@ class TdAgent(Agent):
 
     def learn(self, step: int) -> None:
         tiles, lesson = self.recent_tiles[step % RECENT], self.lesson
-        self.learner.update(tiles, lesson.action, lesson.target, lesson.q_next, self.alpha.value)
-        self.learner.weights.decay_traces(lesson.trace_decay)
+        if self.trace_decay == 0.0:
+            self.learner.update_one_step(tiles, lesson.action, lesson.target, self.alpha.value)
+        else:
+            self.learner.update(
+                tiles, lesson.action, lesson.target, lesson.q_next, self.alpha.value
+            )
+            self.learner.weights.decay_traces(lesson.trace_decay)
         self.alpha.after_step()
         self.heuristic.learn(step)
 
@@ -196,8 +202,7 @@ class TdAgent(Agent):
         return self.accelerated(sight, self.heuristic.recall(scenario, sight, episode))
 
     def largest_weight(self) -> float:
-        tables = self.learner.weights.dense(), self.resting
-        return float(np.max([abs(table).max(initial=0.0) for table in tables]))
+        return max(largest_magnitude(self.learner.weights.base), largest_magnitude(self.resting))
 
     def learned(self, scenario: Scenario) -> Arrays:
         weights = self.learner.weights.dense()[:, : self.actions].copy()
@@ -215,3 +220,10 @@ class TdAgent(Agent):
 
 def mean(values: Lanes, among: Flags) -> float:
     return total(where(among, values, 0.0)) / count(among)
+
+
+def largest_magnitude(table: Table) -> float:
+    most = 0.0
+    for row in range(len(table)):
+        most = max(most, largest(where(abs(table[row]) < math.inf, abs(table[row]), math.inf)))
+    return most

@@ -28,7 +28,10 @@ class Layout:
 
     @classmethod
     def of(cls, struct: Struct) -> "Layout":
-        parts = [_fixed_part(f.kind, getattr(struct, name)) for name, f in struct.fields.items()]
+        parts = [
+            None if f.kind is Kind.NUMBER else _fixed_part(f.kind, vars(struct)[name])
+            for name, f in struct.fields.items()
+        ]
         return cls(type(struct), tuple(parts))
 
     @property
@@ -43,16 +46,14 @@ def _fixed_part(kind: Kind, value: Any) -> Any:
             return value
         case Kind.STRUCT:
             return Layout.of(value)
-        case Kind.NUMBER:
-            return None
         case Kind.LANES:
             return len(value)
         case Kind.ROWS:
-            return value.dtype.name, value.shape[1], value.strides[0]
+            return value.dtype.char, value.shape[1], value.strides[0]
         case Kind.ARRAY:
             if value.ndim != 1 or not value.flags.c_contiguous:
                 raise TypeError("an array field must be one-dimensional and contiguous")
-            return value.dtype.name
+            return value.dtype.char
 
 
 def is_users(thing: Any) -> bool:

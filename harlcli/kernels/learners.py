@@ -6,7 +6,8 @@ from harlcli.kernels.weights import TracedWeights
 
 
 class Learner(Struct):
-    """Moves Q(x,a) toward `target` = r + γQ'. Traces arrive already decayed by γλ."""
+    """Moves Q(x,a) toward `target` = r + γQ'. This base class has no traces; those of the
+    others arrive already decayed by γλ."""
 
     weights: TracedWeights
 
@@ -14,11 +15,10 @@ class Learner(Struct):
         pass
 
     def update(self, tiles: Tiles, action: int, target: float, q_next: float, alpha: float) -> None:
-        raise NotImplementedError
+        self.update_one_step(tiles, action, target, alpha)
 
-
-class OneStep(Learner):
-    def update(self, tiles: Tiles, action: int, target: float, q_next: float, alpha: float) -> None:
+    def update_one_step(self, tiles: Tiles, action: int, target: float, alpha: float) -> None:
+        """θ ← θ + αδφ, which is what every learner does when γλ = 0."""
         q = self.weights.values(tiles)
         self.weights.add_to_weights(tiles, where(lane(q, action), alpha * (target - q), 0.0))
 

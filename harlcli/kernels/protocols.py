@@ -200,7 +200,7 @@ class Agent(Struct):
         raise NotImplementedError
 
     def largest_weight(self) -> float:
-        """In magnitude; NaN if any is."""
+        """In magnitude; infinite if any is NaN."""
         return 0.0
 
     def learned(self, scenario: Any) -> Arrays:

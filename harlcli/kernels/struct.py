@@ -43,50 +43,47 @@ Tiles = NDArray[np.uint32]
 TileRows = Annotated[NDArray[np.uint32], Kind.ROWS]
 """A matrix whose rows are `Tiles`."""
 
-NUMBERS: dict[Any, type[np.generic]] = {
-    float: np.float64,
-    int: np.int64,
-    bool: np.bool_,
-    np.uint64: np.uint64,
-}
+NUMBERS: dict[Any, Any] = {float: "d", int: "q", bool: "?", np.uint64: "Q"}  # as format codes
 FIELD_BYTES = 16  # room for an array's address and length
 
 
 class Field:
-    """One annotated attribute of a `Struct`, at a fixed offset in its memory."""
+    """One annotated attribute of a `Struct`, at a fixed offset in its memory.
 
-    def __init__(self, name: str, hint: Any, offset: int) -> None:
-        self.name, self.hint, self.offset = name, hint, offset
-        if get_origin(hint) is Annotated:
-            self.kind: Kind = hint.__metadata__[0]
-        elif hint in NUMBERS:
-            self.kind = Kind.NUMBER
-        elif isinstance(hint, type) and issubclass(hint, Struct):
-            self.kind = Kind.STRUCT
-        else:
-            raise TypeError(f"field {name!r} must be a float, int, bool, Floats or Integers")
+    Python keeps the value itself, which holds the memory alive; compiled code gets its address.
+    """
 
-    def __get__(self, struct: "Struct | None", owner: type) -> Any:
-        if struct is None:
-            return self
-        if self.kind is not Kind.NUMBER:
-            return struct.__dict__[self.name]
-        value = struct.cells[self.hint][self.cell(self.hint)]
-        return value if self.hint is np.uint64 else value.item()
+    def __init__(self, name: str, hint: Any, kind: Kind, offset: int) -> None:
+        self.name, self.hint, self.kind, self.offset = name, hint, kind, offset
+        self.index = offset if hint is bool else offset // 8
 
     def __set__(self, struct: "Struct", value: Any) -> None:
-        if self.kind is Kind.NUMBER:
-            struct.cells[self.hint][self.cell(self.hint)] = value
-            return
-        struct.__dict__[self.name] = value  # also keeps the memory behind the address alive
-        word = self.cell(int)
+        struct.__dict__[self.name] = value
+        words = struct._views[int]
         if self.kind is Kind.STRUCT:
-            struct.cells[int][word] = value.address
+            words[self.index] = value._address
         elif self.kind is not Kind.FIXED:
-            struct.cells[int][word : word + 2] = value.ctypes.data, len(value)
+            words[self.index], words[self.index + 1] = value.ctypes.data, len(value)
 
-    def cell(self, number: type) -> int:
-        return self.offset if number is bool else self.offset // 8
+
+class NumberField(Field):
+    def __get__(self, struct: "Struct | None", owner: type) -> Any:
+        return self if struct is None else self.hint(struct._views[self.hint][self.index])
+
+    def __set__(self, struct: "Struct", value: Any) -> None:
+        struct._views[self.hint][self.index] = self.hint(value)
+
+
+def field_for(name: str, hint: Any, offset: int) -> Field:
+    if hasattr(Struct, name):
+        raise TypeError(f"a field cannot be called {name!r}")
+    if hint in NUMBERS:
+        return NumberField(name, hint, Kind.NUMBER, offset)
+    if get_origin(hint) is Annotated:
+        return Field(name, hint, hint.__metadata__[0], offset)
+    if isinstance(hint, type) and issubclass(hint, Struct):
+        return Field(name, hint, Kind.STRUCT, offset)
+    raise TypeError(f"field {name!r} must be a float, int, bool, Floats or Integers")
 
 
 class Struct:
@@ -105,7 +102,7 @@ class Struct:
         names = [name for name, hint in hints.items() if get_origin(hint) is not ClassVar]
         cls.defaults = cls.defaults | {name: vars(cls)[name] for name in names if name in vars(cls)}
         cls.fields = {
-            name: Field(name, hints[name], i * FIELD_BYTES) for i, name in enumerate(names)
+            name: field_for(name, hints[name], i * FIELD_BYTES) for i, name in enumerate(names)
         }
         for name, field in cls.fields.items():
             setattr(cls, name, field)
@@ -116,9 +113,9 @@ class Struct:
         return self
 
     def _allocate(self) -> None:
-        memory = zeros(len(self.fields) * FIELD_BYTES, np.uint8)
-        self.address: int = memory.ctypes.data
-        self.cells = {hint: memory.view(dtype) for hint, dtype in NUMBERS.items()}
+        memory = zeros(max(len(self.fields), 1) * FIELD_BYTES, np.uint8)
+        self._address: int = memory.ctypes.data
+        self._views = {hint: memory.data.cast(code) for hint, code in NUMBERS.items()}
         Struct.__init__(self, **self.defaults)
 
     def __init__(self, **values: Any) -> None:

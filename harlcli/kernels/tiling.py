@@ -14,6 +14,7 @@ from harlcli.kernels.random import Random
 from harlcli.kernels.struct import Fixed, Floats, Lanes, Struct, Table, zeros
 
 OFFSET_GRAIN = 2**30  # offsets are multiples of its inverse, so none rounds up to a whole tile
+SPARE_ROWS = 7
 EDGE_NUDGE = 1 + 2**-40  # a state exactly on a tile's lower edge belongs to it despite rounding
 
 
@@ -57,24 +58,22 @@ class TileCoder(Struct):
         hash_size: int | None = None,
     ) -> Self:
         groups = groups or [range(len(axes))]
-        seen = [group for group in groups for _ in range(layers)] + [()] * bias
-        offsets, strides, movable = (zeros((len(axes), len(seen))) for _ in range(3))
-        sizes = [math.prod(axes[d].tiles for d in group) for group in seen]
-        for k, group in enumerate(seen):
+        sizes = [hash_size or math.prod(axes[d].tiles for d in group) for group in groups]
+        zeros(layers * sum(sizes), np.uint8)  # refuses a tiling whose row numbers would overflow
+        layer_rows = np.array([*np.repeat(sizes, layers), *[1] * bias], float)
+        offsets, strides, movable = (zeros((len(axes), len(layer_rows))) for _ in range(3))
+        for number, group in enumerate(groups):
+            own = slice(number * layers, (number + 1) * layers)
             shifted = [d for d in group if not axes[d].exact]
-            movable[shifted, k] = 1
-            offsets[shifted, k] = [
-                k * m % layers / layers for m in displacements(len(shifted), layers)
-            ]
-        if hash_size:
-            sizes = [hash_size if group else 1 for group in seen]
-        zeros(sum(sizes), np.uint8)  # refuses a tiling whose row numbers would overflow
-        for k, group in enumerate(seen):
+            movable[shifted, own] = 1
+            shifts = np.outer(displacements(len(shifted), layers), np.arange(layers))
+            offsets[shifted, own] = shifts % layers / layers
             if hash_size:
-                strides[list(group), k] = hash_multipliers(len(group), k)
+                strides[list(group), own] = hash_multipliers(len(group), layers)
             else:
-                widths = [1] + [axes[d].tiles for d in group]
-                strides[list(group), k] = np.cumprod(widths[:-1])
+                strides[list(group), own] = np.cumprod([[1], *([axes[d].tiles] for d in group)], 0)[
+                    :-1
+                ]
         return cls(
             dimensions=len(axes),
             hashed=bool(hash_size),
@@ -83,8 +82,8 @@ class TileCoder(Struct):
             last_tile=np.array([axis.tiles - 1 for axis in axes], float),
             offsets=offsets,
             strides=strides,
-            first_rows=np.cumsum([0.0, *sizes[:-1]]),
-            layer_rows=np.array(sizes, float),
+            first_rows=np.cumsum([0.0, *staggered(layer_rows[:-1])]),
+            layer_rows=layer_rows,
             layers=len(groups) * layers,
             random_offsets=random_offsets,
             movable=movable,
@@ -92,7 +91,7 @@ class TileCoder(Struct):
 
     @property
     def rows(self) -> int:
-        return int(self.layer_rows.sum())
+        return int(self.first_rows[-1] + self.layer_rows[-1])
 
     @property
     def active(self) -> int:
@@ -153,8 +152,14 @@ def displacements(dimensions: int, layers: int) -> list[int]:
     return list(itertools.islice(coprime, dimensions))
 
 
-def hash_multipliers(dimensions: int, layer: int) -> Floats:
+def staggered(layer_rows: Floats) -> Floats:
+    """With spare rows after a layer of round size, or all layers' active tiles would compete for
+    the same few places in the processor's cache."""
+    return np.where(layer_rows % 32 == 0, layer_rows + SPARE_ROWS, layer_rows)
+
+
+def hash_multipliers(dimensions: int, layers: int) -> Table:
     """Fixed pseudo-random fractions: the fractional part of their dot product with a tile's
     coordinates is a multiplicative hash."""
-    words = np.frombuffer(hashlib.shake_128(b"%d" % layer).digest(4 * dimensions), "<u4")
-    return np.asarray(words / 2**32)
+    words = np.frombuffer(hashlib.shake_128(b"tiles").digest(4 * dimensions * layers), "<u4")
+    return np.asarray(words.reshape(dimensions, layers) / 2**32)

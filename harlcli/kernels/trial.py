@@ -32,6 +32,7 @@ class Trial(Struct):
     step_budget: int
     episodes: int
     steps: int
+    largest_weight: float  # once finished
     log: Floats  # the episodes of the latest `play`
     logged: int
     path: Floats  # the latest episode's states, each with its action, as far as there is room
@@ -66,7 +67,9 @@ class Trial(Struct):
             self.episode.success = self.scenario.succeeded(self.state, self.episode)
             self.agent.after_episode(self.scenario, self.episode)
             before, now = now, nanoseconds()
-            self.write_log((now - before) * 1e-9, extra)
+            self.write_log((now - before) / 1e9, extra)
+        if self.finished():
+            self.largest_weight = self.agent.largest_weight()
 
     def play_episode(self) -> None:
         scenario, state, episode = self.scenario, self.state, self.episode

@@ -30,7 +30,7 @@ LEARNERS = {
     "true_online": learners.TrueOnline,
     "replacing": learners.Replacing,
     "accumulating": learners.Accumulating,
-    "none": learners.OneStep,
+    "none": learners.Learner,
 }
 BOOTSTRAPS = {
     "sarsa": agent.SARSA,
@@ -104,7 +104,7 @@ def _td_agent(
             alpha=_schedule(0.0 if job.frozen else algorithm.alpha, 1 / coder.layers),
             epsilon=_schedule(0.0 if job.frozen else algorithm.epsilon, 1.0),
             gamma=algorithm.gamma,
-            trace_decay=algorithm.gamma * algorithm.lambda_ if algorithm.traces != "none" else 1.0,
+            trace_decay=algorithm.gamma * algorithm.lambda_,
             initial_weight=algorithm.initial_value / coder.active,
             carry_traces=algorithm.carry_traces,
             timeout_is_terminal=algorithm.timeout == "terminal",

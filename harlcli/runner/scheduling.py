@@ -103,6 +103,10 @@ class Scheduler:
         room = MAX_RESULT_BYTES
         while wanted and room > 0 and (queue := self._next_queue()):
             orders: list[Order] = []
+            if queue.waiting < 1.5 * wanted:  # each batch of a run costs a set-up of its own
+                wanted = max(wanted, queue.waiting)
+            elif task:
+                break
             while wanted and room > 0 and queue.waiting:
                 orders.append(queue.take())
                 wanted -= 1

@@ -38,4 +38,4 @@ def has_diverged(trial: Trial, log: NDArray[np.float64], initial_size: float) ->
     """Whether some weight is far beyond all the reward that the trial ever saw. Returns cannot
     tell: they stay finite however wild the weights get."""
     limit = DIVERGENCE_MARGIN * (1.0 + initial_size + abs(log[:, RETURN]).sum())
-    return not trial.agent.largest_weight() <= limit
+    return bool(trial.largest_weight > limit)

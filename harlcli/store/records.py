@@ -3,9 +3,12 @@
 import io
 import zipfile
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+import orjson
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -59,22 +62,28 @@ def encode_scores(scores: TrialScores) -> bytes:
 
 def encode_episodes(trial: int, log: NDArray[np.float64]) -> bytes:
     """`log` has a row per episode: steps, return, success, seconds, and any extra columns."""
-    # Whole numbers format several times faster than fractions, so seconds go as two of them.
-    whole_returns = bool((log[:, 1] == log[:, 1].round()).all() and abs(log[:, 1]).max() < 2**53)
-    nanoseconds = np.divmod((log[:, 3] * 1e9).round(), 1e9)
-    cells = np.column_stack((np.arange(1, len(log) + 1), log[:, :3], *nanoseconds, log[:, 4:]))
-    row = b"%d,%%d,%%d,%s,%%d,%%d.%%09d" % (trial, b"%d" if whole_returns else b"%a")
-    row += b",%d" * (log.shape[1] - 4) + b"\n"
-    chunks = np.array_split(cells, 1 + len(cells) // 10_000) if len(cells) > 10_000 else [cells]
-    kind = np.int64 if whole_returns else float
-    return b"".join(
-        row * len(chunk) % tuple(chunk.astype(kind).ravel().tolist()) for chunk in chunks
-    )
+    cells = np.empty((len(log), 2 + log.shape[1]))
+    cells[:, 0], cells[:, 1], cells[:, 2:] = trial, np.arange(1, len(log) + 1), log
+    # A JSON matrix is CSV but for its brackets, and orjson writes one much faster than Python can.
+    rows = orjson.dumps(cells, option=orjson.OPT_SERIALIZE_NUMPY)[2:-1] + b",["
+    return rows.replace(b".0]", b"]").replace(b".0,", b",").replace(b"],[", b"\n")
 
 
 def encode_arrays(arrays: Arrays) -> bytes:
+    """As `np.savez` does, but without working out the same headers again for every trial."""
     buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, array in arrays.items():
+            content = _npy_header(array.dtype, array.shape) + array.tobytes()
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), content)
+    return buffer.getvalue()
+
+
+@lru_cache(maxsize=256)
+def _npy_header(dtype: np.dtype[Any], shape: tuple[int, ...]) -> bytes:
+    buffer = io.BytesIO()
+    header = {"descr": npy.dtype_to_descr(dtype), "fortran_order": False, "shape": shape}
+    npy.write_array_header_1_0(buffer, header)
     return buffer.getvalue()
 
 

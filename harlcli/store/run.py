@@ -32,6 +32,10 @@ def trial_file(trial: int) -> str:
     return f"trial-{trial:04d}.npz"
 
 
+def in_order(trials: Records) -> Records:
+    return trials[np.argsort(trials["trial"])]
+
+
 class RunDirectory:
     """A run as it stood when this object first read each part. It need not be complete."""
 
@@ -65,7 +69,7 @@ class RunDirectory:
     @cached_property
     def trials(self) -> Records:
         """A `TrialScores` record per finished trial, in order."""
-        trials = np.sort(self.journal(), order="trial")
+        trials = in_order(self.journal())
         numbers, planned = trials["trial"], self.settings["trials"]
         if (np.diff(numbers, prepend=0, append=planned + 1) <= 0).any():
             raise damaged(self.path, f"{TRIALS} has a repeated or unknown trial")

@@ -35,6 +35,7 @@ from harlcli.store.run import (
     TRIALS,
     Records,
     RunDirectory,
+    in_order,
     trial_file,
 )
 
@@ -125,7 +126,7 @@ class RunWriter:
     def close(self, summarise: "Summariser") -> None:
         journal = RunDirectory(self.path).journal()
         if (np.diff(journal["trial"]) < 0).any():
-            journal = np.sort(journal, order="trial")
+            journal = in_order(journal)
             _sort_episodes(self.path, journal)
             _write_journal(self.path, journal)
         rows = [

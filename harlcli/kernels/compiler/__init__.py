@@ -31,7 +31,7 @@ def compiled(struct: Struct, *methods: str) -> list[Callable[[], None]]:
 
 
 def _call(function: Callable[[int], None], struct: Struct) -> None:
-    function(struct.address)
+    function(struct._address)
 
 
 def _load(layout: Layout, methods: tuple[str, ...]) -> None:

@@ -63,7 +63,7 @@ class StructType(types.Type):  # type: ignore[misc]
             case Kind.LANES:
                 return LanesType(part)
         dtype, width, stride = part
-        return RowsType(LanesType(width) if dtype == "float64" else TilesType(width), stride)
+        return RowsType(LanesType(width) if dtype == "d" else TilesType(width), stride)
 
 
 register_model(StructType)(models.OpaqueModel)

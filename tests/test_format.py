@@ -1,0 +1,58 @@
+"""Directories of every released format open, whole. The fixtures must never be edited."""
+
+import csv
+from pathlib import Path
+
+import pytest
+from results import contents
+
+import harlcli
+
+FORMAT_1 = Path(__file__).parent / "data/format-1"
+
+
+def rows(file):
+    return list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
+
+
+def test_a_run_gives_what_its_files_say():
+    run = harlcli.load(FORMAT_1 / "run")
+    assert run.episodes["steps"].tolist() == [
+        int(row["steps"]) for row in rows(run.path / "episodes.csv")
+    ]
+    stored = {row["metric"]: float(row["mean"]) for row in rows(run.path / "summary.csv")}
+    assert {name: found.mean for name, found in run.summary.items()}.items() <= stored.items()
+
+
+def test_its_agents_still_walk_the_shortest_path():
+    assert harlcli.evaluate(FORMAT_1 / "run", 2).summary["steps"].mean == 5
+    assert harlcli.load(FORMAT_1 / "run").agent(2).act([2, 2]) == 1
+
+
+def test_its_agents_can_be_continued_and_drawn_on(tmp_path):
+    saved = {
+        "start_from": FORMAT_1 / "run",
+        "heuristic": {"name": "saved", "source": FORMAT_1 / "run"},
+    }
+    run = harlcli.run(
+        FORMAT_1 / "run/config.yaml", saved | {"episodes": 1, "algorithm.epsilon": 0}, out=tmp_path
+    )
+    assert run.summary["mean"].mean == 5
+
+
+def test_a_sweep_keeps_its_ranking():
+    sweep = harlcli.load(FORMAT_1 / "sweep")
+    stored = [
+        (row["cell"], pytest.approx(float(row["mean"]))) for row in rows(sweep.path / "sweep.csv")
+    ]
+    assert [(cell.entry.directory, cell.summary["mean"].mean) for cell in sweep.cells] == stored
+    assert sweep.winners[0].episodes["unexplored"][0] == 15
+    assert harlcli.check(sweep.best_config).trials == 2
+
+
+def test_they_report_without_being_changed(tmp_path):
+    before = contents(FORMAT_1)
+    report = harlcli.report(FORMAT_1)
+    report.write_html(tmp_path / "report.html")
+    assert not report.problems and len(report.tasks) == 2
+    assert contents(FORMAT_1) == before
