@@ -7,7 +7,7 @@ run: .venv/runs  ## the paper's headline experiment
 	$(BIN)/harl run configs/mcar_backward.yaml
 
 test: .venv/develops
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --ignore tests/test_smoke.py
 
 smoke: .venv/develops  ## every shipped config, shrunk, through the real command
 	$(BIN)/pytest -n auto tests/test_smoke.py

@@ -243,8 +243,9 @@ def test_a_module_beside_the_config_travels_with_the_run(harl, tmp_path):
     assert "greedy" in harl("eval", *(tmp_path / "runs").iterdir()).stdout
 
 
-def test_a_crashing_environment_fails_its_run(tmp_path):
-    run = harlcli.run(
-        {"scenario": own("Faulty", fault="crash"), "trials": 2}, out=tmp_path, workers=2
-    )
-    assert "2 failed: a worker was lost" in run.directory.shortfall
+def test_a_crashing_cell_does_not_take_the_others_with_it(tmp_path):
+    grid = {"scenario.kwargs.fault": ["fine", "crash", "also fine"]}
+    config = {"scenario": own("Faulty"), "trials": 2, "episodes": 2, "sweep": {"grid": grid}}
+    cells = harlcli.sweep(config, out=tmp_path, workers=2).cells
+    assert [cell.status for cell in cells] == ["ok", "ok", "failed"]
+    assert "2 failed: a worker was lost" in cells[2].problem

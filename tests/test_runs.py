@@ -17,6 +17,8 @@ from scipy import stats
 
 import harlcli
 from harlcli.errors import InputError
+from harlcli.kernels.tiling import TileCoder
+from harlcli.runner.replay import Replay
 from harlcli.store.files import new_directory
 
 BACKWARD = CONFIGS / "mcar_backward.yaml"
@@ -226,6 +228,28 @@ class TestSavedAgents:
         assert contents(harlcli.run(run.path / "config.yaml", out=tmp_path).path) == contents(
             run.path
         )
+
+    @pytest.mark.parametrize("heuristic", ["pheromone", "saved"])
+    def test_agents_are_used_with_their_advice(self, trained, tmp_path, heuristic):
+        source = [f"heuristic.source={trained.path}"] * (heuristic == "saved")
+        overrides = [
+            f"heuristic.name={heuristic}",
+            *source,
+            "heuristic.psi=1",
+            f"start_from={trained.path}",
+        ]
+        run = harlcli.run(MAZE, [*overrides, "trials=1", "episodes=1"], out=tmp_path)
+        advised, alone = run.agent(), run.agent(advice=False)
+        coder = TileCoder.from_record(advised.arrays["tiling"])
+        pheromone = advised.arrays.get("source_pheromone", advised.arrays.get("pheromone"))
+        walk = Replay.of_agent(run.directory, 1).first()
+        overruled = 0
+        for state, action in zip(walk.states[:40], walk.actions, strict=False):
+            strongest = pheromone[coder.encode(state).astype(int)].sum(axis=0).argmax()
+            assert action == advised.act(state) == strongest
+            assert alone.act(state) == alone.values(state).argmax()
+            overruled += action != alone.act(state)
+        assert overruled
 
     def test_start_from_continues_where_the_agents_were(self, trained, tmp_path):
         overrides = [*SMALL, f"start_from={trained.path}", "algorithm.alpha=0", "episodes=1"]

@@ -182,3 +182,11 @@ def test_run_and_sweep_refuse_each_others_configs(tmp_path):
     with pytest.raises(InputError, match="has no `sweep:` block"):
         harlcli.sweep(BASE, out=tmp_path)
     assert harlcli.check(CONFIGS / "mcar_sweep.yaml", ["sweep=none"]).trials == 25
+
+
+def test_editing_an_input_meanwhile_changes_nothing(tmp_path):
+    (maze := tmp_path / "m.txt").write_text("S...G")
+    config = {"scenario": {"name": "maze", "layout": maze}, "trials": 2, "episodes": 3}
+    config["sweep"] = {"grid": {"algorithm.alpha": np.linspace(0.1, 0.9, 20)}}
+    sweep = harlcli.sweep(config, out=tmp_path, progress=lambda *_: maze.write_text("SG"))
+    assert {file.read_text() for file in sweep.path.rglob("m.txt")} == {"S...G"}

@@ -24,7 +24,7 @@ class Evaluation(NamedTuple):
     agents: Records  # a record per agent, with the columns of `trials.csv`
     summary: dict[str, Estimate]  # `return`, `steps` and `success_rate` per episode
     threshold: float | None  # the mean return at which Gymnasium calls the task solved
-    advised: bool  # by a frozen heuristic that is part of the policy
+    advised: bool  # by the run's heuristic, frozen
 
 
 def run_with_agents(directory: str | PathLike[str]) -> RunDirectory:
@@ -41,11 +41,12 @@ def evaluate(
     directory: str | PathLike[str],
     episodes: int = 100,
     *,
+    advice: bool = True,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
-    """Play each saved agent greedily on fresh starts, without learning; only `trail` advises."""
-    work = replay.Evaluation(run := run_with_agents(directory), episodes)
+    """Play each saved agent greedily on fresh starts; `advice=False` tests Q alone."""
+    work = replay.Evaluation(run := run_with_agents(directory), episodes, advice)
     with open_pool([work.job], workers, None) as pool:
         Scheduler([work], pool, progress).run()
     if work.failures:
@@ -55,4 +56,4 @@ def evaluate(
     summary = {name: estimate(agents[column] / episodes) for name, column in columns.items()}
     summary["success_rate"] = summary["success_rate"].within(0, 1)
     threshold = build_scenario(work.job.config.scenario, work.job.files).reward_threshold
-    return Evaluation(run, episodes, agents, summary, threshold, replay.keeps_advice(run))
+    return Evaluation(run, episodes, agents, summary, threshold, advice and replay.has_advice(run))

@@ -57,10 +57,10 @@ class Run:
         matrix[np.arange(lengths.max()) < lengths[:, None]] = self.episodes[column]
         return matrix
 
-    def agent(self, trial: int = 1) -> "Policy":
+    def agent(self, trial: int = 1, advice: bool = True) -> "Policy":
         from harlcli.runner.replay import Policy
 
-        return Policy(self.directory, trial)
+        return Policy(self.directory, trial, advice)
 
 
 class Sweep:

@@ -19,7 +19,8 @@ from harlcli.runner.recording import carry_out, create, require_same_engine, req
 from harlcli.runner.scheduling import Progress
 from harlcli.store.discovery import open_directory, owner
 from harlcli.store.files import locked, new_directory
-from harlcli.store.manifest import CONFIG
+from harlcli.store.inputs import INPUTS
+from harlcli.store.manifest import CONFIG, MANIFEST
 from harlcli.store.run import RunDirectory
 from harlcli.store.sweep import SweepDirectory
 
@@ -46,10 +47,10 @@ def run(
     with (
         _pool(checked, workers, scheduler) as pool,
         locked(path := new_directory(Path(out), checked.name)),
+        _resumable(path),
     ):
         create(path, checked.plan)
-        with _resumable(path):
-            carry_out({path: checked.plan}, path, pool, summary_rows, progress)
+        carry_out({path: _from_copies(path, checked).plan}, path, pool, summary_rows, progress)
     return Run(path)
 
 
@@ -69,13 +70,13 @@ def sweep(
     with (
         _pool(checked, workers, scheduler) as pool,
         locked(path := new_directory(Path(out), checked.name)),
+        _resumable(path),
     ):
         facts = {"metric": checked.sweep.metric, "digest": checked.digest}
         directory = SweepDirectory.create(
             path, checked.config, checked.plan.job.engine, checked.cells, **facts
         )
-        with _resumable(path):
-            return _finish_sweep(directory, checked, pool, progress)
+        return _finish_sweep(directory, _from_copies(path, checked), pool, progress)
 
 
 def resume(
@@ -101,6 +102,16 @@ def resume(
                 return _finish_sweep(found, checked, pool, progress)
             carry_out({path: checked.plan}, path, pool, summary_rows, progress)
     return Run(path)
+
+
+def _from_copies(path: Path, checked: Checked) -> Checked:
+    """Work from the directory's own inputs, so that users may go on editing theirs."""
+    if not (path / INPUTS).exists():
+        return checked
+    copied = check(path / CONFIG)
+    if copied.digest != checked.digest:
+        raise InputError(f"{path}: an input file changed while it was starting; start it again")
+    return copied
 
 
 def _finish_sweep(
@@ -158,18 +169,24 @@ def _confirmation(checked: Checked, plan: Plan) -> Plan:
 def _pool(
     checked: Checked, workers: int | None, scheduler: str | None
 ) -> AbstractContextManager[Pool]:
-    return open_pool([plan.job for plan in checked.plans.values()], workers, scheduler)
+    plans = checked.plans.values()
+    largest = max(plan.trial_bytes for plan in plans)
+    return open_pool([plan.job for plan in plans], workers, scheduler, largest)
 
 
 @contextmanager
 def _resumable(path: Path) -> Iterator[None]:
-    advice = f"Finished trials are kept. To continue: harl resume {shlex.quote(str(path))}"
+    def advice() -> str:
+        if not (path / MANIFEST).exists():
+            return "Nothing had started."
+        return f"Finished trials are kept. To continue: harl resume {shlex.quote(str(path))}"
+
     try:
         yield
     except InputError:
         raise
     except (OSError, HarlError) as error:
-        raise HarlError(f"{error}\n{advice}") from error
+        raise HarlError(f"{error}\n{advice()}") from error
     except KeyboardInterrupt as interrupt:
-        interrupt.add_note(advice)
+        interrupt.add_note(advice())
         raise

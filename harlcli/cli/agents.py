@@ -14,15 +14,22 @@ MEANINGS = {"return": "per episode", "steps": "per episode", "success_rate": "sh
 def evaluate(
     directory: Directory,
     episodes: Annotated[int, typer.Option(metavar="N", min=1, help="Episodes per agent.")] = 100,
+    advice: Annotated[
+        bool, typer.Option(help="Keep the heuristic, frozen, or test Q alone.")
+    ] = True,
     workers: Workers = None,
 ) -> None:
     """Score a run's saved agents greedily, on fresh starts."""
     from harlcli.analysis.summaries import estimates_table
 
     with progress_bar("Evaluating") as progress:
-        found = harlcli.evaluate(directory, episodes, workers=workers, progress=progress)
-    advice = "with frozen advice" if found.advised else "without advice"
-    notes = [f"Without learning or exploration, and {advice}; intervals are over agents."]
+        found = harlcli.evaluate(
+            directory, episodes, advice=advice, workers=workers, progress=progress
+        )
+    advised = "with frozen advice" if found.advised else "without advice"
+    notes = [f"Without learning or exploration, and {advised}; intervals are over agents."]
+    if diverged := int(found.run.trials["diverged"][: len(found.agents)].sum()):
+        notes.append(f"{diverged} of {len(found.agents)} agents diverged in training.")
     if found.threshold is not None:
         solved = int((found.agents["total_return"] / episodes >= found.threshold).sum())
         notes.append(

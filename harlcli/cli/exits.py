@@ -28,8 +28,7 @@ def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
         except KeyboardInterrupt as interrupt:
             say(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]))
             sys.stdout.flush()
-            os._exit(
-                INTERRUPTED
-            )  # does not wait for a thread that is compiling or inside an environment
+            # Does not wait for a thread that is compiling, or inside an environment.
+            os._exit(INTERRUPTED)
 
     return guarded

@@ -134,7 +134,6 @@ class CustomHeuristic(Advice):
 
 
 HEURISTICS = (NoHeuristic, Static, Pheromone, Saved, Tabu, Trail, CustomHeuristic)
-PART_OF_POLICY = ("trail",)  # Q does not learn to act without these, so saved agents keep them
 
 if TYPE_CHECKING:
     AnyHeuristic = HeuristicSettings

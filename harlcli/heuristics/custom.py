@@ -3,7 +3,7 @@
 from harlcli import plugin
 from harlcli.config import heuristics as settings
 from harlcli.heuristics.context import Context
-from harlcli.kernels.protocols import NO_ADVICE, Episode, Heuristic, Scenario, Sight
+from harlcli.kernels.protocols import NO_ADVICE, Arrays, Episode, Heuristic, Scenario, Sight
 from harlcli.kernels.struct import Fixed, Floats, zeros
 from harlcli.usercode import instantiate
 
@@ -20,6 +20,7 @@ class Custom(Heuristic):
         self.rule = instantiate(
             plugin.Heuristic, given.file, context.files[given.file], given.params, "heuristic"
         )
+        self.frozen = context.frozen
         self.dimensions = len(context.scenario.dimensions)
         self.shown, self.first_action = zeros(self.dimensions), context.scenario.first_action
 
@@ -44,3 +45,10 @@ class Custom(Heuristic):
 
     def after_episode(self, episode: Episode) -> None:
         self.rule.after_episode(episode.success)
+
+    def learned(self) -> Arrays:
+        return {f"rule.{name}": field.copy() for name, field in self.rule.snapshot().items()}
+
+    def adopt(self, learned: Arrays) -> None:
+        if self.frozen:  # a run that continues an agent may have another rule, or other params
+            self.rule.restore({name.removeprefix("rule."): learned[name] for name in learned})

@@ -23,7 +23,7 @@ class Saved(Heuristic):
         )
         self.table = zeros((self.coder.rows, lanes_for(context.scenario.actions)))
         self.tiles = zeros((1, self.coder.active), np.uint32)
-        self.shapes = given.apply == "shaping"
+        self.shapes, self.action_count = given.apply == "shaping", context.scenario.actions
 
     def draw_on(self, source: Arrays) -> None:
         self.coder.offsets[...] = source["tiling"]["offsets"]
@@ -37,3 +37,14 @@ class Saved(Heuristic):
 
     def potential(self, sight: Sight, action: int) -> float:
         return gather(self.table, self.tiles[0])[action] / self.coder.layers if self.shapes else 0.0
+
+    def learned(self) -> Arrays:
+        pheromone = self.table[:, : self.action_count].copy()
+        return {"source_pheromone": pheromone, "source_tiling": self.coder.record()}
+
+
+def source_within(agent: Arrays) -> Arrays | None:
+    """The source that a saved agent drew on, if it had one."""
+    if "source_pheromone" not in agent:
+        return None
+    return {"pheromone": agent["source_pheromone"], "tiling": agent["source_tiling"]}

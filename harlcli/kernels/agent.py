@@ -113,9 +113,7 @@ class TdAgent(Agent):
         best = best_score(sight.q, sight.allowed)
         lead = self.lifted(sight, advice) - best
         close = (abs(lead) <= TIE * abs(best)) | near(sight.q, best)
-        if (
-            count(close & sight.allowed) == 1
-        ):  # no ties, so the answer need not wait for a second argmax
+        if count(close & sight.allowed) == 1:  # without ties, no second argmax is needed
             wins = count((lead > 0.0) & lane(lead, advice))
             return advice if wins else first((sight.q >= best) & sight.allowed)
         return pick_best(self.accelerated(sight, advice), sight.allowed, self.rng)

@@ -34,9 +34,8 @@ def pick(candidates: Flags, rng: Random) -> int:
 def pick_best(scores: Lanes, allowed: Flags, rng: Random) -> int:
     """The best action, with ties broken uniformly."""
     best = best_score(scores, allowed)
-    if (
-        count(near(scores, best) & allowed) == 1
-    ):  # nearly always, so the answer need not wait for it
+    # Ties are rare, so the processor goes ahead with the answer while it checks for them.
+    if count(near(scores, best) & allowed) == 1:
         return first((scores >= best) & allowed)
     return pick(best_actions(scores, allowed), rng)
 

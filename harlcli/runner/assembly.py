@@ -63,7 +63,7 @@ def assemble(job: Job, source: Arrays | None = None) -> Trial:
     learner: Agent
     if isinstance(config.algorithm, settings.Ahc):
         assert isinstance(scenario, GridWorld)
-        learner = _critic(config.algorithm, scenario, 0 if job.frozen else max_steps)
+        learner = _critic(config.algorithm, scenario, max_steps, job.frozen)
     else:
         learner = _td_agent(job, config.algorithm, scenario, max_steps, source)
     return Trial(
@@ -118,17 +118,17 @@ def _schedule(rate: float | settings.Schedule, scale: float) -> Schedule:
     return Schedule(rate.start * scale, per_step, per_episode, rate.floor * scale)
 
 
-def _critic(algorithm: settings.Ahc, world: GridWorld, most_reach: int) -> Critic:
+def _critic(algorithm: settings.Ahc, world: GridWorld, max_steps: int, frozen: bool) -> Critic:
     wheel = algorithm.weights
     return Critic(
         len(world.terrain),
-        min(algorithm.depth + 1, most_reach),
+        0 if frozen else min(algorithm.depth + 1, max_steps),
         log_discount=math.log(algorithm.gamma),
         leaves_marks=algorithm.marking != "none",
         resets_marks=algorithm.marking == "reset",
-        roulette=algorithm.selection == "roulette" and most_reach > 0,
+        roulette=algorithm.selection == "roulette" and not frozen,
         wheel=np.array([wheel.highest, wheel.lower, wheel.unvisited, wheel.visited], float),
-        punishes=algorithm.punish and most_reach > 0,
+        punishes=algorithm.punish and not frozen,
     )
 
 

@@ -96,12 +96,26 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _fitting_in_memory(workers: int, trial_bytes: int) -> int:
+    import psutil
+
+    needed, free = 2 * trial_bytes, psutil.virtual_memory().available  # a checkpoint is a copy
+    if needed > free:
+        sizes = f"{needed / 2**30:.1f} GiB, and {free / 2**30:.1f} GiB are free"
+        raise InputError(f"a trial needs {sizes}; use a smaller tiling, or `tiling.hash_size`")
+    return min(workers, int(free // needed))
+
+
 @contextmanager
-def open_pool(jobs: Sequence[Job], workers: int | None, scheduler: str | None) -> Iterator[Pool]:
+def open_pool(
+    jobs: Sequence[Job], workers: int | None, scheduler: str | None, trial_bytes: int = 0
+) -> Iterator[Pool]:
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise InputError(f"workers: must be from 1 to {MAX_WORKERS}")
     trials = sum(job.config.trials for job in jobs)
     count = min(workers or available_cores(), trials)
+    if not scheduler and count * trial_bytes > 2**28:
+        count = _fitting_in_memory(count, trial_bytes)
     holds_gil = any(job.config.scenario.name == "gymnasium" for job in jobs)
     pool: Pool
     if scheduler:

@@ -6,6 +6,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from harlcli.config.scenarios import Environment
 from harlcli.errors import InputError
 from harlcli.kernels.protocols import Arrays
 from harlcli.runner.plan import Plan, source_plan
@@ -61,7 +62,7 @@ def require_unchanged(run: RunDirectory, plan: Plan) -> None:
 
 
 def require_same_engine(path: Path, manifest: Mapping[str, Any], plan: Plan) -> None:
-    versions, uses_gymnasium = manifest["versions"], hasattr(plan.config.scenario, "kwargs")
+    versions, uses_gymnasium = manifest["versions"], isinstance(plan.config.scenario, Environment)
     if manifest["engine"] != plan.job.engine:
         culprit = f"other learning code (harl {versions['harl']})"
     elif uses_gymnasium and versions["gymnasium"] != metadata.version("gymnasium"):

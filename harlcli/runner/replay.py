@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from harlcli.config.heuristics import PART_OF_POLICY
 from harlcli.config.layering import load_tree
 from harlcli.config.validation import Experiment
 from harlcli.errors import InputError
+from harlcli.heuristics.saved import source_within
 from harlcli.kernels.protocols import Arrays, Episode, Scenario
 from harlcli.kernels.struct import zeros
 from harlcli.kernels.trial import RETURN, STEPS, SUCCESS
@@ -31,17 +31,24 @@ def plan_of(run: RunDirectory, *overrides: str) -> Plan:
     return prepare(Experiment.of(load_tree(run.path / CONFIG, overrides)))
 
 
-def keeps_advice(run: RunDirectory) -> bool:
-    return run.settings["heuristic"]["name"] in PART_OF_POLICY
+def has_advice(run: RunDirectory) -> bool:
+    """Whether the run's policy includes its heuristic. Tabu marks serve exploration only."""
+    heuristic = run.settings["heuristic"]
+    return heuristic["name"] not in ("none", "tabu") and heuristic.get("apply") != "shaping"
 
 
-def greedy_job(run: RunDirectory, episodes: int) -> Job:
-    """The run's agents on fresh starts, without learning or exploration, and with advice only
-    where it is part of their policy."""
+def greedy_order(run: RunDirectory, trial: int) -> Order:
+    agent = run.agent(trial)
+    return Order(trial, source_within(agent), agent)
+
+
+def greedy_job(run: RunDirectory, episodes: int, advice: bool = True) -> Job:
+    """The run's agents on fresh starts, without learning or exploration. Advice stays by default,
+    since Q learns little about the actions that it steers the agent away from."""
     if not run.agent_trials:
         raise InputError(f"{run.path}: has no saved agents")
-    advice = [] if keeps_advice(run) else ["heuristic=none"]
-    plan = plan_of(run, *advice, "start_from=null", f"episodes={episodes}", "save_agents=0")
+    silence = [] if advice and has_advice(run) else ["heuristic=none"]
+    plan = plan_of(run, *silence, "start_from=null", f"episodes={episodes}", "save_agents=0")
     config = plan.config.reseeded("evaluation", same_mazes=True)
     return replace(
         plan.job, config=config.model_copy(update={"trials": run.agent_trials[-1]}), frozen=True
@@ -49,8 +56,8 @@ def greedy_job(run: RunDirectory, episodes: int) -> Job:
 
 
 class Evaluation(Work):
-    def __init__(self, run: RunDirectory, episodes: int) -> None:
-        super().__init__(greedy_job(run, episodes))
+    def __init__(self, run: RunDirectory, episodes: int, advice: bool) -> None:
+        super().__init__(greedy_job(run, episodes, advice))
         self.run = run
         self.scores: list[TrialScores] = []
         self.failures: list[str] = []
@@ -60,7 +67,7 @@ class Evaluation(Work):
         return set(range(1, self.job.config.trials + 1)).difference(self.run.agent_trials)
 
     def order(self, trial: int) -> Order:
-        return Order(trial, start=self.run.agent(trial), checkpoint=self.checkpoints.get(trial))
+        return greedy_order(self.run, trial)._replace(checkpoint=self.checkpoints.get(trial))
 
     def record(self, outcome: Outcome) -> None:
         self.scores += [trial.scores for trial in outcome.finished]
@@ -99,9 +106,9 @@ class Replay:
         return cls(plan.job, Order(trial, agent_for(source, trial), agent_for(plan.start, trial)))
 
     @classmethod
-    def of_agent(cls, run: RunDirectory, trial: int, episodes: int = 1) -> "Replay":
+    def of_agent(cls, run: RunDirectory, trial: int, advice: bool = True) -> "Replay":
         """The trial's saved agent, playing greedily."""
-        return cls(greedy_job(run, episodes), Order(trial, start=run.agent(trial)))
+        return cls(greedy_job(run, 1, advice), greedy_order(run, trial))
 
     def __iter__(self) -> Iterator[Walk]:
         return self.only(itertools.count(1))
@@ -140,13 +147,16 @@ class Replay:
 class Policy:
     """A saved agent, to be asked about single observations."""
 
-    def __init__(self, run: RunDirectory, trial: int = 1) -> None:
+    def __init__(self, run: RunDirectory, trial: int = 1, advice: bool = True) -> None:
         self.arrays = run.agent(trial)
         """What was saved: `weights` and `tiling`, and for some agents more."""
-        built = assemble(greedy_job(run, 1))
+        source = source_within(self.arrays)
+        built = assemble(greedy_job(run, 1, advice), source)
         self._scenario, self._agent = built.scenario, built.agent
         self._scenario.adopt(self.arrays)
         self._agent.adopt(self._scenario, self.arrays)
+        if source:
+            self._agent.draw_on(source)
         self._episode: Episode | None = None
 
     def begin_episode(self) -> None:

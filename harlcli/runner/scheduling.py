@@ -69,6 +69,8 @@ class Scheduler:
         self.total, self.done = sum(work.job.config.trials for work in works), 0
         self.partly_done: dict[tuple[_Queue, int], float] = {}
         self.trial_seconds = pool.task_seconds  # the latest measurement; at first, a trial a task
+        self.suspects = 0  # trials that were lost with a worker, and are now tried one at a time
+        self.alone: Future[list[Outcome]] | None = None
 
     def run(self) -> None:
         try:
@@ -86,19 +88,20 @@ class Scheduler:
             raise
 
     def _top_up(self) -> None:
-        slots = TASKS_PER_WORKER * self.pool.size()
-        while len(self.running) < slots and (task := self._next_task(slots)):
-            self.running[self.pool.submit([batch for _, batch in task])] = task
-
-    def _next_task(self, slots: int) -> Task:
+        slots = 1 if self.suspects else TASKS_PER_WORKER * self.pool.size()
         # Tasks shrink toward the end, so that the workers finish together.
-        wanted = max(
-            1,
-            min(
-                int(self.pool.task_seconds / self.trial_seconds),
-                (self.total - self.done) // (2 * slots),
-            ),
+        fair_share = (self.total - self.done) // (2 * slots)
+        wanted = (
+            1
+            if self.suspects
+            else max(1, min(int(self.pool.task_seconds / self.trial_seconds), fair_share))
         )
+        while len(self.running) < slots and (task := self._next_task(wanted)):
+            future = self.pool.submit([batch for _, batch in task])
+            self.running[future] = task
+            self.alone = future if self.suspects else None
+
+    def _next_task(self, wanted: int) -> Task:
         task: Task = []
         room = MAX_RESULT_BYTES
         while wanted and room > 0 and (queue := self._next_queue()):
@@ -129,12 +132,11 @@ class Scheduler:
 
     def _collect(self, future: Future[list[Outcome]]) -> None:
         task = self.running.pop(future)
+        self.suspects -= future is self.alone
         try:
             outcomes = future.result()
         except Exception as error:
-            first_line = str(error).strip().partition("\n")[0]
-            reason = f"a worker was lost ({type(error).__name__}: {first_line})"
-            outcomes = [Outcome(failures=[reason] * len(batch.orders)) for _, batch in task]
+            outcomes = [self._lost(batch, error, future is self.alone) for _, batch in task]
         for (queue, batch), outcome in zip(task, outcomes, strict=True):
             queue.work.record(outcome)
             queue.give_back(outcome.unplayed)
@@ -152,6 +154,14 @@ class Scheduler:
             self.trial_seconds = seconds / max(
                 1, sum(len(outcome.finished) for outcome in outcomes)
             )
+
+    def _lost(self, batch: Batch, error: Exception, was_alone: bool) -> Outcome:
+        """A crash takes other trials with it, so only one that crashes on its own has failed."""
+        if not was_alone:
+            self.suspects += len(batch.orders)
+            return Outcome(unplayed=[order.number for order in batch.orders])
+        first_line = str(error).strip().partition("\n")[0]
+        return Outcome(failures=[f"a worker was lost ({type(error).__name__}: {first_line})"])
 
     def _close_if_finished(self, queue: _Queue) -> None:
         if not queue.unfinished:

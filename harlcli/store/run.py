@@ -129,8 +129,10 @@ class RunDirectory:
     @cached_property
     def agent_trials(self) -> list[int]:
         """The trials whose agents were saved."""
-        kept = self.settings.get("save_agents", self.settings["trials"])
-        return [trial for trial in self.trials["trial"].tolist() if trial <= kept]
+        return [trial for trial in self.trials["trial"].tolist() if self.keeps_agent(trial)]
+
+    def keeps_agent(self, trial: int) -> bool:
+        return bool(trial <= self.settings.get("save_agents", trial))
 
     def agent(self, trial: int) -> dict[str, NDArray[Any]]:
         """The arrays saved for one trial."""

@@ -63,15 +63,12 @@ class RunWriter:
     @classmethod
     def reopen(cls, run: RunDirectory) -> Self:
         """Go back to the last trial of which everything reached the disk."""
-        journal, kept_agents = (
-            run.journal(),
-            run.settings.get("save_agents", run.settings["trials"]),
-        )
+        journal = run.journal()
         with (run.path / EPISODES).open("r+b") as file:
             lines, whole_trials = sum(line.endswith(b"\n") for line in file) - 1, 0
             for trial, end in zip(journal["trial"], np.cumsum(journal["episodes"]), strict=True):
                 if end > lines or (
-                    trial <= kept_agents
+                    run.keeps_agent(trial)
                     and not zipfile.is_zipfile(run.path / AGENTS / trial_file(trial))
                 ):
                     break

@@ -25,14 +25,14 @@ def final_route(run: RunDirectory, trial: int) -> Route | None:
     """The trial's last episode, where built-in code can replay it exactly and soon. Otherwise a
     greedy walk by its saved agent, or None if even that needs the run's own code or a config that
     this version cannot read."""
-    from harlcli.runner.replay import Replay, keeps_advice  # brings in the compiler
+    from harlcli.runner.replay import Replay  # brings in the compiler
 
     (scores,) = run.trials[run.trials["trial"] == trial]
     try:
         experiment = Experiment.of(load_tree(run.path / CONFIG, ()))
         built_in = _is_built_in(experiment)
         on_grid = isinstance(experiment.config.scenario, Grid | Maze)
-        if not built_in and (keeps_advice(run) or not on_grid):
+        if not on_grid:
             return None
         if (
             built_in
@@ -42,7 +42,7 @@ def final_route(run: RunDirectory, trial: int) -> Route | None:
             what = "the last path"
             (walk,) = Replay.of_training(run, trial).only([scores["episodes"]])
         else:
-            what, walk = "a greedy path", Replay.of_agent(run, trial).first()
+            what, walk = "a greedy path", Replay.of_agent(run, trial, advice=built_in).first()
     except HarlError:
         return None
     ending = "" if walk.success else " without reaching a goal"

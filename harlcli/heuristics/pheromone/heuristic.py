@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from harlcli.config import heuristics as settings
-from harlcli.errors import SettingError
+from harlcli.errors import InputError, SettingError
 from harlcli.heuristics.context import Context
 from harlcli.heuristics.pheromone.links import AdditiveLinks, JointLinks
 from harlcli.heuristics.pheromone.routes import Routes, absorb
@@ -37,6 +37,7 @@ class Pheromone(Heuristic):
     most: float
     adapts_psi: Fixed[bool]
     full_psi: float
+    frozen: bool
     active: bool  # from a success until the next failure
     last_key: np.uint64
     per_layer: float
@@ -60,9 +61,12 @@ class Pheromone(Heuristic):
         self.routes = Routes(
             given.ranks if given.deposit == "ranked" else 1, context.max_steps, coder.active
         )
-        self.use = SHAPING if given.apply == "shaping" else USES[given.advice]
+        advice = "greedy" if context.frozen else given.advice
+        self.use = SHAPING if given.apply == "shaping" else USES[advice]
         self.looks_ahead, self.elitist = given.strategy == "forward", given.deposit != "ant_system"
-        self.rho, self.initial, self.local_updates = given.rho, given.initial, given.local_updates
+        self.rho, self.initial = given.rho, given.initial
+        self.frozen = self.active = context.frozen
+        self.local_updates = given.local_updates and not self.frozen
         self.least, self.most = given.bounds or (0.0, math.inf)
         self.adapts_psi, self.full_psi = given.adaptive_psi, given.psi
         self.per_layer, self.here = 1 / coder.layers, zeros(lanes_for(self.action_count))
@@ -73,7 +77,7 @@ class Pheromone(Heuristic):
         self.scent.reset(self.initial)
         self.links.clear()
         self.routes.clear()
-        self.active = False
+        self.active = self.frozen
 
     def advise(self, scenario: Scenario, sight: Sight, episode: Episode) -> int:
         if episode.steps == 0:
@@ -89,6 +93,14 @@ class Pheromone(Heuristic):
         if self.adapts_psi and advice != NO_ADVICE:
             self.psi = self.full_psi * lead(tau, sight)
         return advice
+
+    def recall(self, scenario: Scenario, sight: Sight, episode: Episode | None) -> int:
+        if not self.looks_ahead and (self.links.joint or self.adapts_psi):
+            raise InputError(
+                "this pheromone's advice depends on the previous step, which `act` does not know; "
+                "use `harl eval`, or load the agent with advice=False"
+            )
+        return self.advise(scenario, sight, Episode())
 
     def behind(self, here: Lanes, episode: Episode) -> Lanes:
         """τ(x_old, a_old, x, ·)"""
@@ -171,6 +183,8 @@ class Pheromone(Heuristic):
         return float(self.scent.read(self.rows(step))[self.action(step)])
 
     def after_episode(self, episode: Episode) -> None:
+        if self.frozen:
+            return
         if episode.success or self.active:
             self.update_globally(episode)
         self.active = episode.success

@@ -22,6 +22,7 @@ from numba.extending import (
 from harlcli.errors import InputError
 from harlcli.kernels import host, lanes
 from harlcli.kernels.compiler.diagnosis import mistake_in
+from harlcli.kernels.compiler.inlining import InlineOnly
 from harlcli.kernels.compiler.primitives import INT64, LanesType, RowsType, TilesType, array_at
 from harlcli.kernels.layout import (
     Layout,
@@ -83,6 +84,7 @@ def inlined(function: Any) -> Any:
         _inlined[function] = numba.njit(
             twin,
             forceinline=True,
+            pipeline_class=InlineOnly,
             no_cpython_wrapper=True,
             no_cfunc_wrapper=True,
             **(USER_OPTIONS if is_users(function) else OWN_OPTIONS),

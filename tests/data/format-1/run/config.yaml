@@ -1,7 +1,7 @@
 name: run
 seed: 0
 trials: 2
-episodes: 30
+episodes: 60
 scenario:
   name: maze
   max_steps: 5000
