@@ -35,7 +35,9 @@ def test_its_agents_can_be_continued_and_drawn_on(tmp_path):
         "heuristic": {"name": "saved", "source": FORMAT_1 / "run"},
     }
     run = harlcli.run(
-        FORMAT_1 / "run/config.yaml", saved | {"episodes": 1, "heuristic.psi": 1, "algorithm.epsilon": 0}, out=tmp_path
+        FORMAT_1 / "run/config.yaml",
+        saved | {"episodes": 1, "heuristic.psi": 1, "algorithm.epsilon": 0},
+        out=tmp_path,
     )
     assert run.summary["mean"].mean == 5
 

@@ -13,7 +13,7 @@ from harlcli.heuristics.pheromone.scent import Scent
 from harlcli.kernels.choice import TIE, best_actions, best_score, sample
 from harlcli.kernels.lanes import count, exp, first, lane, lanes_for, where
 from harlcli.kernels.protocols import NO_ADVICE, Arrays, Episode, Heuristic, Scenario, Sight
-from harlcli.kernels.struct import Fixed, Floats, Lanes, TileRows, Tiles, zeros
+from harlcli.kernels.struct import Fixed, Floats, Lanes, TileRows, zeros
 from harlcli.kernels.tiling import TileCoder
 
 GREEDY, PROPORTIONAL, SOFTMAX, SHAPING = range(4)
@@ -108,7 +108,7 @@ class Pheromone(Heuristic):
         # order.
         if self.links.joint or episode.steps == 0 or (self.use == GREEDY and not self.adapts_psi):
             return here
-        return 0.5 * (self.strength(episode.steps - 1) + here)
+        return 0.5 * (self.scent.strength(self.routes.pair(episode.steps - 1)) + here)
 
     def ahead(self, here: Lanes, scenario: Scenario, sight: Sight) -> Lanes:
         """max over a′ of τ(x, ·, model(x, ·), a′)"""
@@ -160,27 +160,16 @@ class Pheromone(Heuristic):
         if not (self.active and self.local_updates):
             return
         rho, joint = self.rho, self.links.joint
-        previous = now if joint else max(now - 1, 0)
-        # Additive links share `now`, so their difference is half that of their far ends.
-        gap = (self.latest - self.strength(previous)) * (1.0 if joint else 0.5)
+        before = self.routes.pair(now if joint else max(now - 1, 0))
+        middle, after = self.routes.pair(now), self.routes.pair(now + 1)
+        # Additive links share their middle, so their difference is half that of their far ends.
+        gap = (self.latest - self.scent.strength(before)) * (1.0 if joint else 0.5)
         gain = (1.0 - rho) * self.per_layer * abs(gap)
         if gap > TIE * self.latest:
-            self.blend(previous, rho, gain)
+            self.scent.blend(before, rho, gain)
         else:
-            self.blend(now + 1, rho, gain)
-        self.blend(now, rho if joint else rho * rho, 0.0 if joint else rho * gain)
-
-    def blend(self, step: int, keep: float, gain: float) -> None:
-        self.scent.blend(self.rows(step), self.action(step), keep, gain)
-
-    def rows(self, step: int) -> Tiles:
-        return self.routes.tiles[self.routes.current + step]  # type: ignore[no-any-return]
-
-    def action(self, step: int) -> int:
-        return int(self.routes.actions[np.uint64(self.routes.current + step)])
-
-    def strength(self, step: int) -> float:
-        return float(self.scent.read(self.rows(step))[self.action(step)])
+            self.scent.blend(after, rho, gain)
+        self.scent.blend(middle, rho if joint else rho * rho, 0.0 if joint else rho * gain)
 
     def after_episode(self, episode: Episode) -> None:
         if self.frozen:
@@ -207,7 +196,7 @@ class Pheromone(Heuristic):
         routes = self.routes
         amount = share / (routes.cost(place) * self.scent.level)
         for step in range(routes.order[place], routes.order[place] + routes.sizes[place]):
-            self.scent.deposit(routes.tiles[step], routes.actions[step], amount)
+            self.scent.deposit(routes.stored(step), amount)
 
     def learned(self) -> Arrays:
         pheromone = self.scent.table[:, : self.action_count] * self.scent.level

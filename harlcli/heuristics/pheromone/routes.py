@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from harlcli.heuristics.pheromone.scent import Pair
 from harlcli.kernels.random import GOLDEN
 from harlcli.kernels.struct import Floats, Integers, Struct, TileRows, Tiles, zeros
 
@@ -39,6 +40,13 @@ class Routes(Struct):
         self.tiles[self.current + step] = tiles
         self.actions[np.uint64(self.current + step)] = action
         self.keys[np.uint64(step)] = key
+
+    def pair(self, step: int) -> Pair:
+        """A step of the current route."""
+        return self.stored(self.current + step)
+
+    def stored(self, place: int) -> Pair:
+        return Pair(self.tiles[place], int(self.actions[np.uint64(place)]))
 
     def finish(self, steps: int, total_reward: float) -> None:
         """Drop the current route's repeated steps, by way of an open-addressed set."""

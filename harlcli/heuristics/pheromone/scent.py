@@ -1,11 +1,19 @@
 """The pheromone table."""
 
 import math
+from typing import NamedTuple
 
 from harlcli.kernels.lanes import fill, fma, gather, lane, lanes_for, where
 from harlcli.kernels.struct import Lanes, Struct, Table, Tiles, zeros
 
 RESCALE_BELOW = 1e-100
+
+
+class Pair(NamedTuple):
+    """A state, as its rows of the table, and an action."""
+
+    rows: Tiles
+    action: int
 
 
 class Scent(Struct):
@@ -27,16 +35,19 @@ class Scent(Struct):
     def read(self, rows: Tiles) -> Lanes:
         return gather(self.table, rows)
 
-    def blend(self, rows: Tiles, action: int, keep: float, gain: float) -> None:
+    def strength(self, pair: Pair) -> float:
+        return float(self.read(pair.rows)[pair.action])
+
+    def blend(self, pair: Pair, keep: float, gain: float) -> None:
         """w ← keep·w + gain, for one action's active weights."""
-        chosen = lane(self.table[0], action)
+        chosen = lane(self.table[0], pair.action)
         keeps, gains = where(chosen, keep, 1.0), where(chosen, gain, 0.0)
-        for row in rows:
+        for row in pair.rows:
             self.table[row] = fma(self.table[row], keeps, gains)
 
-    def deposit(self, rows: Tiles, action: int, stored: float) -> None:
-        gains = where(lane(self.table[0], action), stored, 0.0)
-        for row in rows:
+    def deposit(self, pair: Pair, stored: float) -> None:
+        gains = where(lane(self.table[0], pair.action), stored, 0.0)
+        for row in pair.rows:
             self.table[row] += gains
 
     def evaporate(self, rho: float) -> None:

@@ -21,9 +21,10 @@ from numba.extending import (
 
 from harlcli.errors import InputError
 from harlcli.kernels import host, lanes
+from harlcli.kernels.compiler import primitives  # noqa: F401  (registers them)
 from harlcli.kernels.compiler.diagnosis import mistake_in
 from harlcli.kernels.compiler.inlining import InlineOnly
-from harlcli.kernels.compiler.primitives import INT64, LanesType, RowsType, TilesType, array_at
+from harlcli.kernels.compiler.vectors import INT64, LanesType, RowsType, TilesType, array_at
 from harlcli.kernels.layout import (
     Layout,
     global_names,
