@@ -72,7 +72,7 @@ def instantiate(
         if is_abstract and getattr(cls, name) is method:
             raise InputError(f"{path}: {cls.__name__} needs a `{name}` method")
     numbers = {name: field.hint for name, field in cls.fields.items() if field.kind is Kind.NUMBER}
-    struct = cls.__new__(cls)
+    struct, values = cls.__new__(cls), {}
     for name, value in params.items():
         if name not in numbers:
             hint = (
@@ -85,9 +85,11 @@ def instantiate(
             raise SettingError(
                 f"{block}.params.{name}", f"must be of type {numbers[name].__name__}"
             )
-        setattr(struct, name, numbers[name](value))
+        values[name] = numbers[name](value)
     try:
+        Struct.__init__(struct, **values)  # for `__init__` to read
         cls.__init__(struct)
+        Struct.__init__(struct, **values)  # over any defaults that it assigned
         Layout.of(struct)
     except KeyError as error:
         raise InputError(f"{path}: `__init__` must give the field {error} an array") from None

@@ -1,7 +1,8 @@
 """From what users give to plans that are known to work."""
 
 import logging
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -11,10 +12,10 @@ from harlcli.config.document import Node
 from harlcli.config.layering import Overrides, load_tree
 from harlcli.config.schema import MAX_ROWS
 from harlcli.config.schema import Sweep as SweepSettings
-from harlcli.config.sweeps import expand, has_sweep
+from harlcli.config.sweeps import Cell, expand, has_sweep
 from harlcli.config.validation import Experiment
 from harlcli.runner.plan import Plan, prepare
-from harlcli.store.inputs import digest, map_paths
+from harlcli.store.inputs import digest, identity, map_paths
 from harlcli.store.sweep import CellEntry, cell_directory
 
 log = logging.getLogger(__name__)
@@ -55,6 +56,21 @@ class Checked:
         return sum(plan.config.trials * (plan.config.episodes or 0) for plan in self.plans.values())
 
     @property
+    def reruns(self) -> list[tuple[int, int]]:
+        """The most trials, and the episodes of each, on which a sweep reruns each of its winners:
+        one for each case, scenario and budget."""
+        from harlcli.analysis.samples import task_of  # brings SciPy, which one run can do without
+
+        fresh = self.sweep and self.sweep.confirm_trials
+        sizes: dict[tuple[str, str], tuple[int, int]] = {}
+        for cell in self.cells:
+            plan = self.plans[cell.directory]
+            contest = cell.case, task_of(plan.settings)
+            size = fresh or plan.config.trials, plan.config.episodes or 0
+            sizes[contest] = max(size, sizes.get(contest, size))
+        return list(sizes.values())
+
+    @property
     def digest(self) -> str:
         return digest(
             [
@@ -72,23 +88,36 @@ def check(config: ConfigLike, overrides: Overrides = ()) -> Checked:
     settings, cells = expand(tree)
     checked, points = Checked(tree, {}, settings), set()
     directories: dict[str, str] = {}
-    for cell in cells:
-        plan = prepare(cell.experiment)
+    plans = [prepare(cell.experiment) for cell in cells]
+    label = _path_labels(cells)
+    for cell, plan in zip(cells, plans, strict=True):
         key = digest(plan.settings | {"name": None})
         checked.duplicates += key in directories
         directory = directories.setdefault(key, cell_directory(len(directories) + 1, cell.case))
         if (cell.case, key) not in points:
             points.add((cell.case, key))
-            entry = CellEntry(cell.case, map_paths(cell.values, lambda path: path.name), directory)
+            entry = CellEntry(cell.case, map_paths(cell.values, label), directory)
             checked.cells.append(entry)
             kept = 1 if plan.config.save_agents is None else plan.config.save_agents
             checked.plans.setdefault(
                 directory, plan.changed(name=entry.label[:200], save_agents=kept)
             )
-    if checked.episodes > MAX_ROWS:
+    episodes = checked.episodes + sum(trials * each for trials, each in checked.reruns)
+    if episodes > MAX_ROWS:
         raise tree.value["sweep"].origin.error(
-            f"sweep: makes {checked.episodes:,} episodes in all; the limit is {MAX_ROWS:,}"
+            f"sweep: makes {episodes:,} episodes in all, with its winners' reruns; "
+            f"the limit is {MAX_ROWS:,}"
         )
     if checked.duplicates:
         log.warning("%d cells repeat the settings of others; each is run once.", checked.duplicates)
     return checked
+
+
+def _path_labels(cells: list[Cell]) -> Callable[[Path], str]:
+    """Names that survive copying into the sweep's directory, with a digest where two are alike."""
+    paths: set[Path] = set()
+    map_paths([cell.values for cell in cells], paths.add)
+    identities = {path: identity(path) for path in paths}
+    uses = Counter(name for name, _ in set(identities.values()))
+    labels = {p: name if uses[name] == 1 else f"{name}@{d}" for p, (name, d) in identities.items()}
+    return labels.__getitem__

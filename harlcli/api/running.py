@@ -159,7 +159,7 @@ def _confirmation(checked: Checked, plan: Plan) -> Plan:
     has_agents = isinstance(plan.source, RunDirectory) or plan.start is not None
     config = plan.config.reseeded("confirmation", same_mazes=has_agents)
     trials = checked.sweep.confirm_trials or config.trials
-    if has_agents and config.has_generated_mazes:
+    if has_agents and plan.draws_worlds:
         trials = min(trials, config.trials)
     kept = checked.tree.value["save_agents"].value if "save_agents" in checked.tree.value else None
     plan = replace(plan, job=replace(plan.job, config=config))

@@ -33,6 +33,9 @@ def check(config: Config, overrides: Overrides = None) -> None:
         f"{max(plan.trial_bytes for plan in checked.plans.values()) / 2**20:,.1f} MiB of tables "
         "per worker",
     ]
+    if checked.sweep:
+        fresh = sum(trials for trials, _ in checked.reruns)
+        print(f"# Up to {fresh:,} trials rerun the winners, on top of:")
     print(f"# {', '.join(sizes)}")
 
 

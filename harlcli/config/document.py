@@ -44,18 +44,23 @@ class Node:
     text: str | None = None  # a scalar as it was spelled
     size: int = 1  # values in and under it, with aliases expanded
     depth: int = 0
+    has_text_key: bool = True  # not if its key was a number or the like, before it became text
 
     @classmethod
     def of(cls, data: Any, origin: Origin) -> "Node":
         if hasattr(data, "tolist"):  # NumPy's arrays and numbers
             data = data.tolist()
         if isinstance(data, Mapping):
-            return cls({str(key): cls.of(value, origin) for key, value in data.items()}, origin)
+            children = {
+                whole_text(str(key), origin): cls.of(value, origin).under(key)
+                for key, value in data.items()
+            }
+            return cls(children, origin)
         if isinstance(data, list | tuple | range):
             return cls([cls.of(item, origin) for item in data], origin)
         if not isinstance(data, str | int | float | Path | None):
             raise origin.error(f"a {type(data).__name__} cannot be saved in a config")
-        return cls(data, origin)
+        return cls(whole_text(data, origin) if isinstance(data, str) else data, origin)
 
     @property
     def is_block(self) -> bool:
@@ -64,12 +69,31 @@ class Node:
     def holding(self, value: Any) -> "Node":
         return replace(self, value=value)
 
+    def under(self, key: Any) -> "Node":
+        return replace(self, has_text_key=isinstance(key, str))
+
+    def find(self, dotted: str) -> "Node | None":
+        node = self
+        for key in dotted.split("."):
+            if not node.is_block or key not in node.value:
+                return None
+            node = node.value[key]
+        return node
+
     def data(self) -> Any:
         if self.is_block:
             return {key: child.data() for key, child in self.value.items()}
         if isinstance(self.value, list):
             return [item.data() for item in self.value]
         return self.value
+
+
+def whole_text(text: str, origin: Origin) -> str:
+    """Joins surrogate pairs, as JSON writes them. A lone half could not be saved or printed."""
+    try:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeError:
+        raise origin.error(f"{text!a:.60} is not Unicode text; write it in UTF-8") from None
 
 
 def read_limited(path: Path, limit: int) -> bytes:
@@ -97,6 +121,11 @@ def parse(content: bytes | str, origin: Origin) -> Node:
         raise origin._replace(line=None).error(
             f"cannot be read as text ({error.reason} at position {error.position}); "
             "save it as UTF-8"
+        ) from None
+    except (ValueError, OverflowError):  # PyYAML hands escapes to `chr` and `int` unchecked
+        raise origin._replace(line=None).error(
+            "has a number out of range in an escape such as \\U, or in a directive; "
+            "for a plain backslash, use single quotes"
         ) from None
     except yaml.MarkedYAMLError as error:
         problem = str(error.problem)
@@ -136,9 +165,8 @@ class _Builder:
         if event.tag not in (None, "tag:yaml.org,2002:str"):
             raise origin.error(f"YAML tags such as {event.tag} are not supported")
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(
-                _scalar(event.value) if event.implicit[0] else event.value, origin, event.value
-            )
+            text = whole_text(event.value, origin)
+            node = Node(scalar(text) if event.implicit[0] else text, origin, text)
         else:
             node = self.collection(isinstance(event, yaml.MappingStartEvent), origin, depth)
         if event.anchor:
@@ -178,11 +206,12 @@ def _block(keys_and_values: list[Node]) -> dict[str, Node]:
                 f"{key.text}: is given twice; it is also on line {first.line or 1}"
             )
         else:
-            own[key.text] = replace(value, origin=key.origin._replace(folder=value.origin.folder))
+            origin = key.origin._replace(folder=value.origin.folder)
+            own[key.text] = replace(value.under(key.value), origin=origin)
     return merged | own
 
 
-def _scalar(text: str) -> Any:
+def scalar(text: str) -> Any:
     if len(text) < 100 and NUMBER.match(text):
         return float(text) if set(text) & set(".eE") else int(text)
     return WORDS.get(text.lower(), text)
@@ -195,7 +224,7 @@ class _Dumper(yaml.CSafeDumper):
 
 def _represent_text(dumper: Any, text: str) -> Any:
     return dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, None if _scalar(text) == text else "'"
+        "tag:yaml.org,2002:str", text, None if scalar(text) == text else "'"
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 from pydantic.json_schema import GenerateJsonSchema
 
-from harlcli.config.layering import BLOCKS
+from harlcli.config.merging import BLOCKS
 from harlcli.config.schema import Config, Sweep
 
 LIMITS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}

@@ -5,18 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from harlcli.config import document
-from harlcli.config.agents import TemporalDifference
 from harlcli.config.document import Node, Origin
-from harlcli.config.fields import canonical, names
+from harlcli.config.fields import canonical
+from harlcli.config.merging import BLOCKS, SOURCE, Keys, combine, inherit, pin_grids
 
 MAX_FILES = 20
-BLOCKS = ("scenario", "algorithm", "tiling", "heuristic")
-DEFAULT_NAMES = {"algorithm": "sarsa", "tiling": "tiles"}
 PATHS = (("scenario", "layout"), ("scenario", "file"), ("heuristic", "file"), ("start_from",))
-SOURCE = ("heuristic", "source")
-OTHER_BUDGET = {"episodes": "steps", "steps": "episodes"}
 
-Keys = tuple[str, ...]
 Chain = tuple[Path, ...]
 Overrides = Iterable[str] | Mapping[str, Any]
 
@@ -26,25 +21,17 @@ def load_tree(config: Path | Mapping[str, Any], overrides: Overrides = ()) -> No
         tree = _load_file(config, ())
     else:
         tree = _resolve(Node.of(config, Origin("config", Path())), ())
-    patches = [tidy(patch) for patch in _override_patches(overrides)]
-    return apply(tree, patches)
-
-
-def apply(tree: Node, patches: Iterable[Node]) -> Node:
-    """Patches apply as one, so that it does not matter which of them changes a block's name."""
-    combined = tree.holding({})
-    for patch in patches:
-        combined = _merge(combined, patch, (), {})
-    return _merge(tree, combined, (), DEFAULT_NAMES)
+    patch = combine(tree, map(tidy, _override_patches(overrides)))
+    return pin_grids(inherit(tree, patch), patch)
 
 
 def nest(dotted: str, value: Node) -> Node:
     """The block that sets one dotted key."""
-    keys = dotted.split(".")
+    keys = document.whole_text(dotted, value.origin).split(".")
     if len(keys) > document.MAX_DEPTH:
         raise value.origin.error(f"a key is nested more than {document.MAX_DEPTH} deep")
     for key in reversed(keys):
-        value = Node({key: value}, value.origin)
+        value = Node({key: value.under(document.scalar(key))}, value.origin)
     return value
 
 
@@ -54,6 +41,7 @@ def _override_patches(overrides: Overrides) -> Iterable[Node]:
             yield nest(key, Node.of(value, Origin(f"override {key}", Path())))
         return
     for override in [overrides] if isinstance(overrides, str) else overrides:
+        override = document.whole_text(override, Origin("override", Path()))
         origin = Origin(f"override {override[:80]}", Path())
         key, equals, text = override.partition("=")
         if not equals or not key.strip():
@@ -69,7 +57,7 @@ def _load_file(path: Path, chain: Chain) -> Node:
     if not tree.is_block:
         raise tree.origin.error("must be a block of `key: value` lines")
     if "name" not in tree.value:
-        tree = tree.holding({"name": Node(path.stem, tree.origin)} | tree.value)
+        tree = tree.holding({"name": Node.of(path.stem, tree.origin)} | tree.value)
     return _resolve(tree, (*chain, path.resolve()))
 
 
@@ -90,7 +78,7 @@ def _resolve(tree: Node, chain: Chain) -> Node:
     if "extends" not in tree.value:
         return own
     parent = _load_reference("extends", tree.value["extends"], chain)
-    return _merge(parent, own, (), DEFAULT_NAMES)
+    return inherit(parent, own)
 
 
 def _path(key: str, node: Node) -> Path:
@@ -109,7 +97,10 @@ def tidy(node: Node, keys: Keys = (), chain: Chain = ()) -> Node:
         return node.holding(node.text)
     if keys == ("sweep",):
         return _tidy_sweep(node, chain)
-    if keys and keys[-1] in ("kwargs", "params"):
+    if keys[-1:] == ("kwargs",) and node.is_block:
+        for name, argument in node.value.items():
+            _require_text_keys(argument, f"{'.'.join(keys)}.{name}")
+    if "kwargs" in keys or "params" in keys:
         return node
     if keys in PATHS and node.value is not None:
         return node.holding(_path(".".join(keys), node).absolute())
@@ -127,6 +118,19 @@ def tidy(node: Node, keys: Keys = (), chain: Chain = ()) -> Node:
         ((key, child),) = nest(dotted, child).value.items()
         block = _join(block, node.holding({key: tidy(child, (*keys, key), chain)}), keys)
     return _with_module_file(block) if keys == ("scenario",) else block
+
+
+def _require_text_keys(node: Node, dotted: str) -> None:
+    """A run records its settings as JSON, where every key is text."""
+    for item in node.value if isinstance(node.value, list) else ():
+        _require_text_keys(item, dotted)
+    for key, child in node.value.items() if node.is_block else ():
+        if not child.has_text_key:
+            raise child.origin.error(
+                f"{dotted}: the key {key} would reach the environment as text; "
+                f"write '{key}' in quotes if that is meant, or else give a list of pairs"
+            )
+        _require_text_keys(child, f"{dotted}.{key}")
 
 
 def _join(first: Node, second: Node, keys: Keys) -> Node:
@@ -165,7 +169,7 @@ def _tidy_source(node: Node, chain: Chain) -> Node:
 def _tidy_sweep(sweep: Node, chain: Chain) -> Node:
     if not sweep.is_block:
         return sweep.holding(None) if str(sweep.value).lower() in ("none", "false") else sweep
-    parts = dict(sweep.value)
+    parts = dict(_undotted(sweep, ("grid", "cases"), ("sweep",)).value)
     if "grid" in parts:
         parts["grid"] = _tidy_grid(parts["grid"], chain)
     if "cases" in parts and parts["cases"].is_block:
@@ -174,9 +178,19 @@ def _tidy_sweep(sweep: Node, chain: Chain) -> Node:
     return sweep.holding(parts)
 
 
+def _undotted(block: Node, heads: Keys, keys: Keys) -> Node:
+    """The block, with the dotted keys that start with one of `heads` nested."""
+    joined = block.holding({})
+    for key, child in block.value.items():
+        part = nest(key, child) if key.partition(".")[0] in heads else block.holding({key: child})
+        joined = _join(joined, part, keys)
+    return joined
+
+
 def _tidy_case(case: Node, chain: Chain) -> Node:
     if not case.is_block:
         return case
+    case = _undotted(case, ("grid",), ())
     settings = tidy(case.holding({k: v for k, v in case.value.items() if k != "grid"}), (), chain)
     grid = {"grid": _tidy_grid(case.value["grid"], chain)} if "grid" in case.value else {}
     return case.holding(settings.value | grid)
@@ -202,28 +216,3 @@ def _tidy_grid(grid: Node, chain: Chain) -> Node:
 
     collect(grid, "")
     return grid.holding(axes)
-
-
-def _merge(base: Node, patch: Node, keys: Keys, default_names: Mapping[str, str]) -> Node:
-    if keys[-1:] in (("alpha",), ("epsilon",)) and patch.is_block and not base.is_block:
-        base = base.holding({"start": base})
-    if keys == SOURCE:
-        keys = ()  # a whole config of its own
-    if not (base.is_block and patch.is_block) or _renames(base, patch, keys, default_names):
-        return patch
-    replaced = [OTHER_BUDGET[key] for key in patch.value if key in OTHER_BUDGET and not keys]
-    merged = {key: child for key, child in base.value.items() if key not in replaced}
-    for key, child in patch.value.items():
-        merged[key] = (
-            _merge(merged[key], child, (*keys, key), default_names) if key in merged else child
-        )
-    return base.holding(merged)
-
-
-def _renames(base: Node, patch: Node, keys: Keys, default_names: Mapping[str, str]) -> bool:
-    """Whether the patch gives a block a name that takes other settings."""
-    if not keys or keys[-1] not in BLOCKS or "name" not in patch.value:
-        return False
-    old = base.value["name"].value if "name" in base.value else default_names.get(keys[-1])
-    both = {canonical(str(name)) for name in (old, patch.value["name"].value)}
-    return old is not None and len(both) > 1 and not both <= set(names(TemporalDifference))

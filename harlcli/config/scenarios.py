@@ -164,6 +164,9 @@ class Gymnasium(Environment):
     """Any Gymnasium environment with discrete actions. The time limit is its own, or 1000."""
 
     name: Literal["gymnasium"]
+    seed: Seed | None = Field(
+        None, description="Seed of what the environment draws as it is made; by default the run's."
+    )
 
 
 class TransitionTable(Environment):
@@ -178,6 +181,9 @@ class CustomScenario(ScenarioSettings):
     name: Literal["custom"]
     file: File = Field(description="A Python file that defines one `harlcli.plugin.Scenario`.")
     params: dict[str, bool | Real] = Field({}, description="Values for the fields of its class.")
+    seed: Seed | None = Field(
+        None, description="Seed of what its `begin_trial` draws; by default the run's."
+    )
 
 
 SCENARIOS = (

@@ -96,20 +96,21 @@ class Config(Settings):
 
     @property
     def layout_seed(self) -> int:
-        own = self.scenario.seed if isinstance(self.scenario, Maze) else None
+        own = getattr(self.scenario, "seed", None)
         return self.seed if own is None else own
 
-    @property
-    def has_generated_mazes(self) -> bool:
-        return isinstance(self.scenario, Maze) and self.scenario.layout is None
+    def with_layout_seed(self, seed: int) -> Self:
+        """This config in the worlds that `seed` draws, if its scenario may draw any."""
+        if not hasattr(self.scenario, "seed") or getattr(self.scenario, "layout", None):
+            return self
+        scenario = self.scenario.model_copy(update={"seed": seed})
+        return self.model_copy(update={"scenario": scenario})
 
     def reseeded(self, purpose: str, same_mazes: bool) -> Self:
         """This config on seeds that no ordinary run meets."""
         seed = int.from_bytes(hashlib.sha256(f"{purpose} {self.seed}".encode()).digest()[:6])
-        scenario = self.scenario
-        if same_mazes and self.has_generated_mazes:
-            scenario = scenario.model_copy(update={"seed": self.layout_seed})
-        return self.model_copy(update={"seed": seed, "scenario": scenario})
+        config = self.with_layout_seed(self.layout_seed) if same_mazes else self
+        return config.model_copy(update={"seed": seed})
 
     def data(self) -> dict[str, Any]:
         """Plain values that validate to this config again."""
@@ -125,7 +126,7 @@ class Sweep(Settings):
     cases: dict[str, dict[str, Any] | None] = Field(
         {},
         description="Named sets of overrides, each with an optional `grid`; "
-        "`grid` is crossed with each.",
+        "`grid` is crossed with each. Null removes an inherited case.",
     )
     metric: Literal["mean", "final", "ABS", "AIBS", "ATBS", "ATST", "success_rate"] = Field(
         "mean", description="What cells are ranked by."

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from harlcli.config.document import Node
-from harlcli.config.layering import apply, nest, tidy
+from harlcli.config.layering import nest, tidy
+from harlcli.config.merging import SOURCE, Keys, apply, displaced_budgets, is_whole_config
 from harlcli.config.schema import MAX_CELLS, Sweep
 from harlcli.config.validation import Experiment, validate
 
@@ -48,20 +49,33 @@ class _Arm:
     """One case and its grid."""
 
     def __init__(self, name: str, case: Node, shared: dict[str, Node]) -> None:
-        settings = dict(case.value or {})
+        if case.value is None:
+            raise case.origin.error(
+                f"sweep.cases.{name}: there is no such case to remove; write an empty case as {{}}"
+            )
+        settings = dict(case.value)
+        if "sweep" in settings:
+            raise settings["sweep"].origin.error(
+                f"sweep.cases.{name}.sweep: a case cannot hold a sweep; it may have a `grid`"
+            )
         own = settings.pop("grid").value if "grid" in settings else {}
         self.name, self.patch = name, case.holding(settings)
-        # A whole block is applied before the keys inside it.
         self.axes: dict[str, Node] = dict(
             sorted((shared | own).items(), key=lambda axis: "." in axis[0])
         )
         self.size = math.prod(len(axis.value) for axis in self.axes.values())
-        for key in self.axes:
-            if (clash := _setting(self.patch, key)) and not clash.is_block:
-                raise clash.origin.error(
-                    f"{key}: is set by case {name!r} and varied by the grid; "
-                    f"to fix it for this case, put `{key}: [value]` in the case's own grid"
-                )
+        for key, axis in self.axes.items():
+            patches = [tidy(nest(key, value)) for value in axis.value]
+            _require_variable(key, axis, patches)
+            for patch in patches:
+                self._require_no_clash(key, patch)
+
+    def _require_no_clash(self, key: str, patch: Node) -> None:
+        for keys, clash in _overwritten(self.patch, patch, ()):
+            raise clash.origin.error(
+                f"{'.'.join(keys)}: is set by case {self.name!r} and varied by the grid; "
+                f"to fix it for this case, put `{key}: [value]` in the case's own grid"
+            )
 
     def cells(self, tree: Node, samples: int | None, rng: random.Random) -> Iterator[Cell]:
         numbers = set(range(self.size) if self.size <= (samples or self.size) else ())
@@ -69,7 +83,8 @@ class _Arm:
             numbers.add(rng.randrange(self.size))
         for number in sorted(numbers):
             chosen = self._point(number)
-            patches = [self.patch, *(tidy(nest(key, node)) for key, node in chosen.items())]
+            outer_first = sorted(chosen, key=lambda key: key.count("."))
+            patches = [self.patch, *(tidy(nest(key, chosen[key])) for key in outer_first)]
             values = {key: node.data() for key, node in chosen.items()}
             yield Cell(self.name, values, Experiment.of(apply(tree, patches)))
 
@@ -81,9 +96,30 @@ class _Arm:
         return dict(reversed(chosen.items()))
 
 
-def _setting(tree: Node, dotted: str) -> Node | None:
-    for key in dotted.split("."):
-        if not tree.is_block or key not in tree.value:
-            return None
-        tree = tree.value[key]
-    return tree
+def _require_variable(key: str, axis: Node, patches: list[Node]) -> None:
+    if "sweep" in patches[0].value:
+        raise axis.origin.error(f"{key}: a grid cannot vary the sweep itself")
+    for seed in ("seed", "scenario.seed"):
+        if len({repr(node.data()) for patch in patches if (node := patch.find(seed))}) > 1:
+            raise axis.origin.error(
+                f"{seed}: is not a setting to tune, since the luckiest one would win; "
+                "for more repetitions, raise `trials`"
+            )
+    if key == "scenario.id":
+        for file in filter(None, (patch.find("scenario.file") for patch in patches)):
+            raise axis.origin.error(
+                f"{key}: set `scenario.file: {file.value.name}`, so that the file is kept with "
+                f"the results, and list the ids without `{file.value.stem}:`"
+            )
+
+
+def _overwritten(case: Node, patch: Node, keys: Keys) -> Iterator[tuple[Keys, Node]]:
+    """The settings of a case that a grid's patch would undo."""
+    if not patch.is_block or (keys == SOURCE and is_whole_config(patch)):
+        yield keys, case
+    elif case.is_block:
+        for key, child in case.value.items():
+            if key in patch.value:
+                yield from _overwritten(child, patch.value[key], (*keys, key))
+            elif keys in ((), SOURCE) and key in displaced_budgets(patch) and child.value:
+                yield (*keys, key), child

@@ -66,6 +66,7 @@ class Scenario(Struct):
         self.time_limit = time_limit  # unless the config gives one
         self.score = "steps"  # or "return"
         self.has_model = True  # whether `step` may be tried on any state
+        self.draws_worlds = False  # whether each trial has a world of its own
         self.registration: Any = None  # a Gymnasium one that worker processes would not find
         self.first_action = 0  # what users call action 0
         self.reward_threshold: float | None = None  # the mean return at which it counts as solved

@@ -1,11 +1,13 @@
 """Checks an experiment in full, and settles everything about it before any work starts."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from harlcli.config.agents import Ahc
+from pydantic import TypeAdapter
+
+from harlcli.config.agents import Ahc, AnyTiling
 from harlcli.config.document import read_limited
 from harlcli.config.heuristics import Saved
 from harlcli.config.schema import Config
@@ -13,9 +15,10 @@ from harlcli.config.validation import Experiment
 from harlcli.errors import InputError, SettingError
 from harlcli.kernels.layout import Layout
 from harlcli.kernels.protocols import Arrays
+from harlcli.kernels.struct import TooLargeError
 from harlcli.kernels.trial import Trial
 from harlcli.runner.assembly import Job, assemble
-from harlcli.runner.features import default_tiling
+from harlcli.runner.features import build_coder, default_tiling
 from harlcli.runner.worker import kernels_of
 from harlcli.store.inputs import identified
 from harlcli.store.run import RunDirectory
@@ -29,6 +32,7 @@ class Plan:
     job: Job  # with every default filled in
     score: str
     trial_bytes: int  # of memory, per worker
+    draws_worlds: bool  # whether each trial has a world of its own
     source: "Plan | RunDirectory | None"
     start: RunDirectory | None
 
@@ -69,15 +73,14 @@ def prepare(experiment: Experiment) -> Plan:
         if Layout.of(trial).has_user_code:
             kernels_of(trial)  # mistakes in it are bad input, so they must show before a run starts
         job = replace(job, config=config, registration=trial.scenario.registration)
-        return Plan(job, trial.scenario.score, trial.nbytes, source, _start(config, trial))
+        scenario, start = trial.scenario, _start(config, trial)
+        return Plan(job, scenario.score, trial.nbytes, scenario.draws_worlds, source, start)
 
 
 def source_plan(plan: Plan, source: Plan) -> Plan:
-    """How `source` is trained for `plan`: trial by trial, in the same mazes, on other seeds."""
+    """How `source` is trained for `plan`: trial by trial, in the same worlds, on other seeds."""
     seeded = plan.config.reseeded("source", same_mazes=True)
-    scenario = source.config.scenario
-    if source.config.has_generated_mazes:
-        scenario = scenario.model_copy(update={"seed": seeded.layout_seed})
+    scenario = source.config.with_layout_seed(seeded.layout_seed).scenario
     return source.changed(
         seed=seeded.seed, trials=seeded.trials, scenario=scenario, save_agents=None
     )
@@ -100,7 +103,7 @@ def _source(experiment: Experiment, config: Config, trial: Trial) -> Plan | RunD
         assert experiment.source
         source = prepare(experiment.source)
         _require_same_world(key, source.settings, config)
-        _require_same_shape(key, assemble(source.job).learned(), trial)
+        _require_same_shape(key, source.settings, assemble(source.job).learned(), trial)
         if source.start:
             raise SettingError(key, "must be trained from scratch, without `start_from`")
     heuristic = source.settings["heuristic"]
@@ -138,23 +141,26 @@ def _saved_run(key: str, path: Path, config: Config, trial: Trial) -> RunDirecto
         run = RunDirectory(path)
         if run.shortfall or not run.agent_trials:
             raise InputError(f"{path}: {run.shortfall or 'has no saved agents'}")
+        if diverged := int(run.trials["diverged"].sum()):
+            raise InputError(f"{path}: {diverged} of its trials diverged; train it again")
         agent = run.agent(run.agent_trials[0])
     except InputError as error:
         raise SettingError(key, str(error)) from None
     _require_same_world(key, run.settings, config)
-    _require_same_shape(key, agent, trial)
-    if config.has_generated_mazes:
+    _require_same_shape(key, run.settings, agent, trial)
+    if trial.scenario.draws_worlds:
+        world = "maze" if config.scenario.name == "maze" else "world"
         seed = run.settings["scenario"].get("seed", run.settings["seed"])
         if seed != config.layout_seed:
             raise SettingError(
                 key,
-                f"was trained in other mazes; set `scenario.seed: {seed}` to meet the same ones",
+                f"was trained in other {world}s; set `scenario.seed: {seed}` to meet the same ones",
             )
         if len(run.agent_trials) < config.trials:
             raise SettingError(
                 key,
                 f"has {len(run.agent_trials)} agents, "
-                f"but each of {config.trials} trials needs one from its own maze",
+                f"but each of {config.trials} trials needs one from its own {world}",
             )
     return run
 
@@ -169,8 +175,28 @@ def _require_same_world(key: str, theirs: dict[str, Any], config: Config) -> Non
             raise SettingError(key, f"is for another scenario: its `{name}` is {other}, not {mine}")
 
 
-def _require_same_shape(key: str, agent: Arrays, trial: Trial) -> None:
+def _require_same_shape(key: str, settings: dict[str, Any], agent: Arrays, trial: Trial) -> None:
     if "tiling" in agent:
         theirs = len(agent["tiling"]["low"]), agent["weights"].shape[1]
         if theirs != (ours := (trial.dimensions, trial.scenario.actions)):
             raise SettingError(key, f"is for (dimensions, actions) = {theirs}, not {ours}")
+        if not _would_tile_alike(settings["tiling"], agent["tiling"], trial):
+            bounds = [[dimension.low, dimension.high] for dimension in trial.scenario.dimensions]
+            raise SettingError(
+                key, f"is for another state space; this one has the bounds {bounds!s:.200}"
+            )
+
+
+def _would_tile_alike(tiling: dict[str, Any], saved: Any, trial: Trial) -> bool:
+    """Whether an agent's tiling settings give its saved tiles on this trial's states too. That
+    compares the two scenarios without running the code in another run's directory."""
+    try:
+        coder = build_coder(_tilings().validate_python(tiling), trial.scenario.dimensions)
+    except (SettingError, TooLargeError):
+        return False
+    return _geometry(coder.record()) == _geometry(saved)
+
+
+@cache
+def _tilings() -> TypeAdapter[Any]:
+    return TypeAdapter(AnyTiling)

@@ -17,7 +17,15 @@ from harlcli.kernels.protocols import BROKEN, RUNNING, TERMINATED, TRUNCATED
 from harlcli.kernels.random import Random
 from harlcli.kernels.struct import Fixed, Flags, Floats, Lanes, zeros
 from harlcli.scenarios import cartpole, spaces
-from harlcli.scenarios.environment import NO_VERDICT, Environment, find_spec, known_as, make
+from harlcli.scenarios.environment import (
+    NO_VERDICT,
+    Environment,
+    borrowed_globals,
+    find_spec,
+    known_as,
+    make,
+    seed_globals,
+)
 from harlcli.usercode import describe_failure
 
 
@@ -26,12 +34,16 @@ class Bridge(Environment):
     size: Fixed[int]
     observed: Floats  # the state, then the reward
     mask: Lanes
+    world_seed: int  # of the global generators while the trial's environment is made
     reset_address: int
     step_address: int
 
     def __init__(self, given: settings.Gymnasium, source: bytes = b"") -> None:
         spec = find_spec(given, source)
-        with make(spec, given) as env:
+        with borrowed_globals():
+            undisturbed = random.random(), np.random.random()
+        with borrowed_globals(), make(spec, given) as env:
+            has_drawn = (random.random(), np.random.random()) != undisturbed
             dimensions = spaces.dimensions_of(env.observation_space)
             super().__init__(
                 given,
@@ -41,8 +53,12 @@ class Bridge(Environment):
             )
         self.make_env: Callable[[], gymnasium.Env[Any, Any]] = partial(make, spec, given)
         self.space, self.has_model = env.observation_space, False
+        self.draws_worlds = has_drawn
         self.size = len(dimensions)
         self.observed, self.mask = zeros(self.size + 1), self.real_actions.copy()
+
+    def begin_trial(self, rng: Random) -> None:
+        self.world_seed = rng.bits() >> 21
 
     def start(self, state: Floats, rng: Random) -> None:
         broken = call_back(self.reset_address, rng.bits() >> 21) == BROKEN
@@ -69,8 +85,7 @@ class Bridge(Environment):
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        global_generators = random.getstate(), np.random.get_state()
-        with self.make_env() as env:
+        with borrowed_globals(self.world_seed), self.make_env() as env:
             driver = _Driver(self, env)
             callbacks = Callback(driver.reset), Callback(driver.step)
             addresses = (
@@ -80,8 +95,6 @@ class Bridge(Environment):
             try:
                 yield
             finally:
-                random.setstate(global_generators[0])
-                np.random.set_state(global_generators[1])
                 if driver.failure:
                     raise HarlError(
                         f"the environment failed: {describe_failure(driver.failure)}"
@@ -106,13 +119,17 @@ class _Driver:
         )
         self.may_mask = bool(self.mask_in_observation or self.ask_mask)
         self.mask[:] = 1.0
-        self.seeds_globals = not known_as(bridge.spec)  # users' environments often draw from them
+        self.is_users = not known_as(bridge.spec)
+        layers = env.unwrapped, env
+        every_space = (s for layer in layers for s in (layer.action_space, layer.observation_space))
+        self.spaces = list({id(space): space for space in every_space}.values())
 
     def reset(self, seed: int) -> int:
         try:
-            if self.seeds_globals:
-                random.seed(seed)
-                np.random.seed(seed)
+            if self.is_users:
+                seed_globals(seed)
+                for stream, space in enumerate(self.spaces, 1):
+                    space.seed(stream << 32 | seed)  # `seed` itself would repeat `np_random`
             observation, info = self.env.reset(seed=seed)
             self.write_state(observation)
             self.bridge.verdict = NO_VERDICT

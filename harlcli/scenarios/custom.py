@@ -34,6 +34,7 @@ class Custom(Scenario):
                 raise InputError(f"{given.file}: {demand}")
         super().__init__(rules.actions, dimensions, rules.max_steps)
         self.rules, self.score = rules, rules.score
+        self.draws_worlds = type(rules).begin_trial is not plugin.Scenario.begin_trial
 
     def begin_trial(self, rng: Random) -> None:
         self.rules.begin_trial(rng)

@@ -1,11 +1,16 @@
 """What the two scenarios that start from a Gymnasium environment have in common."""
 
+import copy
 import math
+import random
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import gymnasium
+import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
 from harlcli.config import scenarios as settings
@@ -19,7 +24,7 @@ from harlcli.kernels.protocols import (
     Scenario,
 )
 from harlcli.kernels.struct import Floats
-from harlcli.usercode import describe_failure, only_subclass, run_module
+from harlcli.usercode import MODULE_PREFIX, describe_failure, only_subclass, run_module
 
 DEFAULT_TIME_LIMIT = 1000
 AUTO, ON_TERMINATION, ON_SURVIVAL, ON_REWARD, ON_RETURN = range(5)
@@ -35,14 +40,35 @@ SHORTEST_PATH_TASKS = ("MountainCar", "Acrobot")
 NO_VERDICT = -1
 
 
+def seed_globals(seed: int) -> None:
+    """Users' environments often draw from the global generators."""
+    random.seed(seed)
+    np.random.seed(seed)
+
+
+@contextmanager
+def borrowed_globals(seed: int = 0) -> Iterator[None]:
+    """Seeds the global generators, and afterwards hands them back as they were."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    seed_globals(seed)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+@borrowed_globals()
 def find_spec(given: settings.Environment, source: bytes = b"") -> EnvSpec:
     """The registration of the environment that the settings name."""
     if given.file:
+        before = dict(gymnasium.registry)
         with warnings.catch_warnings(action="ignore"):  # an edited file registers its id again
             module = run_module(given.file, source)
         # Kept from its first run, since another file may since have registered the same id.
         registered: dict[str, EnvSpec]
-        registered = vars(module).setdefault("__registry__", dict(gymnasium.registry))
+        added = {key: s for key, s in gymnasium.registry.items() if s is not before.get(key)}
+        registered = vars(module).setdefault("__registry__", added)
         if not given.id:
             creator: Any = only_subclass(module, gymnasium.Env)
             return EnvSpec("Custom-v0", creator)
@@ -52,6 +78,13 @@ def find_spec(given: settings.Environment, source: bytes = b"") -> EnvSpec:
             creator = getattr(module, name) if is_own else spec.entry_point
             found: EnvSpec = replace(spec, entry_point=creator)
             return found
+        # Any other id may come from a package that the file imports, and that was already loaded.
+        if (spec := before.get(given.id)) and _is_gymnasiums_or_a_files(spec):
+            raise SettingError(
+                "scenario.file",
+                f"does not register {given.id}; set `scenario.id: null` to use the environment "
+                "that it defines, or `scenario.file: null` to do without it",
+            )
     module_name, _, name = str(given.id).rpartition(":")
     try:
         if module_name:
@@ -67,10 +100,23 @@ def find_spec(given: settings.Environment, source: bytes = b"") -> EnvSpec:
         raise SettingError("scenario.id", describe_failure(error)) from None
 
 
+def _is_gymnasiums_or_a_files(spec: EnvSpec) -> bool:
+    home = getattr(spec.entry_point, "__module__", None) or str(spec.entry_point)
+    return home.startswith(("gymnasium.", MODULE_PREFIX))
+
+
 def make(spec: EnvSpec, given: settings.Environment, **options: Any) -> gymnasium.Env[Any, Any]:
     limit = given.max_steps or spec.max_episode_steps or DEFAULT_TIME_LIMIT
+    kwargs = copy.deepcopy(given.kwargs) | options  # an environment may change what it is given
+    lake = {"map_name": "4x4", "desc": None} | spec.kwargs | kwargs
+    if "frozen_lake" in str(spec.entry_point) and lake["map_name"] is lake["desc"] is None:
+        raise SettingError(
+            "scenario.kwargs.map_name",
+            "null draws a random map that no seed fixes; give its rows as `desc`, "
+            "such as those of Gymnasium's `generate_random_map(seed=0)`",
+        )
     try:
-        return gymnasium.make(spec, limit, disable_env_checker=True, **(given.kwargs | options))
+        return gymnasium.make(spec, limit, disable_env_checker=True, **kwargs)
     except gymnasium.error.DependencyNotInstalled as error:
         raise SettingError("scenario.id", str(error)) from None
     except Exception as error:

@@ -43,7 +43,7 @@ def maze(given: settings.Maze, drawing: bytes = b"") -> Maze:
     terrain, starts = np.zeros((given.size,) * 2), np.zeros((given.size,) * 2, bool)
     terrain[given.goal_cell], starts[given.start] = GOAL, True
     generated = Maze(terrain, starts)
-    generated.density = given.density
+    generated.density, generated.draws_worlds = given.density, given.density > 0.0
     return generated
 
 

@@ -14,7 +14,7 @@ from harlcli.errors import SettingError
 from harlcli.kernels.lanes import lanes_for
 from harlcli.kernels.random import Random
 from harlcli.kernels.struct import Flags, Floats, Integers, Table
-from harlcli.scenarios.environment import Environment, find_spec, make
+from harlcli.scenarios.environment import Environment, borrowed_globals, find_spec, make
 from harlcli.scenarios.spaces import dimensions_of
 
 MAX_PLANNING_WORK = 10**8  # outcomes × time limit; past it the optimum is left unknown
@@ -68,7 +68,8 @@ def draw(cumulative: Floats, low: int, end: int, rng: Random) -> int:
 def _environment(pickled: bytes, source: bytes) -> tuple[EnvSpec, gymnasium.Env[Any, Any]]:
     given = pickle.loads(pickled)  # settings hold dicts, so they cannot be a cache key themselves
     spec = find_spec(given, source)
-    env = make(spec, given)
+    with borrowed_globals():  # so that every process builds the same table
+        env = make(spec, given)
     core, space = env.unwrapped, env.observation_space
     published = hasattr(core, "P") and hasattr(core, "initial_state_distrib")
     if not published or not isinstance(space, gymnasium.spaces.Discrete) or space.start != 0:

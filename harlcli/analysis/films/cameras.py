@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, SupportsFloat
 
 import gymnasium
@@ -13,7 +14,7 @@ from PIL import Image
 from harlcli.analysis.films.frames import MAX_FRAMES, SIZE
 from harlcli.runner.replay import Replay, Walk
 from harlcli.scenarios.bridge import Bridge
-from harlcli.scenarios.environment import make
+from harlcli.scenarios.environment import borrowed_globals, make
 from harlcli.usercode import describe_failure
 
 logger = logging.getLogger(__name__)
@@ -69,15 +70,15 @@ def photograph(replay: Replay) -> tuple[Walk, dict[int, Image.Image]]:
     """The replay's one episode, and pictures by step if its environment draws any."""
     scenario: Any = replay.scenario
     given: Any = replay.player.config.scenario
-    with make(scenario.spec, given) as plain:
+    with borrowed_globals(), make(scenario.spec, given) as plain:
         if "rgb_array" not in plain.metadata.get("render_modes", ()):
             return replay.first(), {}
-    camera = Camera(make(scenario.spec, given, render_mode="rgb_array"))
+    filmed = cache(lambda: Camera(make(scenario.spec, given, render_mode="rgb_array")))
     if isinstance(scenario, Bridge):
-        scenario.make_env = lambda: camera
-        return replay.first(), camera.shots
+        scenario.make_env = filmed  # made by the trial, so that it draws the trial's world
+        return replay.first(), filmed().shots
     walk = replay.first()
-    with camera:
+    with borrowed_globals(), (camera := filmed()):
         camera.reset(seed=0)
         core: Any = camera.unwrapped
         if not hasattr(core, "s"):  # where Gymnasium's table environments keep their state

@@ -1,0 +1,107 @@
+"""What it means to lay one tree of settings over another."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from harlcli.config.agents import TemporalDifference
+from harlcli.config.document import Node
+from harlcli.config.fields import canonical, names
+
+BLOCKS = ("scenario", "algorithm", "tiling", "heuristic")
+DEFAULT_NAMES = {"algorithm": "sarsa", "tiling": "tiles"}
+SOURCE = ("heuristic", "source")
+OTHER_BUDGET = {"episodes": "steps", "steps": "episodes"}
+
+Keys = tuple[str, ...]
+
+
+def apply(tree: Node, patches: Iterable[Node]) -> Node:
+    return inherit(tree, combine(tree, patches))
+
+
+def combine(tree: Node, patches: Iterable[Node]) -> Node:
+    """Patches apply as one, so that it does not matter which of them changes a block's name."""
+    combined = tree.holding({})
+    for patch in patches:
+        combined = _merge(combined, patch, (), {})
+    return combined
+
+
+def inherit(base: Node, patch: Node) -> Node:
+    """`patch` on top of `base`. A case that it sets to null is removed."""
+    tree, inherited = _merge(base, patch, (), DEFAULT_NAMES), _children(base, "sweep.cases")
+    cases = _children(tree, "sweep.cases")
+    removable = {name for name, case in inherited.items() if case.value is not None}
+    kept = {name: c for name, c in cases.items() if c.value is not None or name not in removable}
+    return _with_children(tree, ("sweep", "cases"), kept) if len(kept) < len(cases) else tree
+
+
+def _children(tree: Node, dotted: str) -> dict[str, Node]:
+    node = tree.find(dotted)
+    return node.value if node and node.is_block else {}
+
+
+def _with_children(tree: Node, keys: Keys, children: dict[str, Node]) -> Node:
+    if not keys:
+        return tree.holding(children)
+    changed = _with_children(tree.value[keys[0]], keys[1:], children)
+    return tree.holding(tree.value | {keys[0]: changed})
+
+
+def pin_grids(tree: Node, overrides: Node) -> Node:
+    """A grid would otherwise undo the overrides of the keys that it varies."""
+    grids: dict[Keys, dict[str, Node]] = {("sweep", "grid"): _children(tree, "sweep.grid")}
+    for name, case in _children(tree, "sweep.cases").items():
+        grids["sweep", "cases", name, "grid"] = _children(case, "grid")
+    for keys, axes in grids.items():
+        if axes:
+            tree = _with_children(tree, keys, dict(_pinned(axes, overrides)))
+    return tree
+
+
+def _pinned(axes: dict[str, Node], overrides: Node) -> Iterator[tuple[str, Node]]:
+    for key, axis in axes.items():
+        if key in displaced_budgets(overrides):
+            key = OTHER_BUDGET[key]
+        given = overrides.find(key)
+        if given:
+            values = (_merge(v, given, tuple(key.split(".")), DEFAULT_NAMES) for v in axis.value)
+            axis = axis.holding(list({repr(value.data()): value for value in values}.values()))
+        yield key, axis
+
+
+def displaced_budgets(patch: Node) -> list[str]:
+    """`episodes` if the patch gives a budget of `steps`, and the other way round."""
+    given = (key for key, node in patch.value.items() if node.value is not None)
+    return [OTHER_BUDGET[key] for key in given if key in OTHER_BUDGET]
+
+
+def _merge(base: Node, patch: Node, keys: Keys, default_names: Mapping[str, str]) -> Node:
+    if keys[-1:] in (("alpha",), ("epsilon",)) and patch.is_block and not base.is_block:
+        base = base.holding({"start": base})
+    if keys == SOURCE:
+        if is_whole_config(patch):
+            return patch
+        keys = ()  # a config of its own
+    if not (base.is_block and patch.is_block) or _renames(base, patch, keys, default_names):
+        return patch
+    replaced = [] if keys else displaced_budgets(patch)
+    merged = {key: child for key, child in base.value.items() if key not in replaced}
+    for key, child in patch.value.items():
+        merged[key] = (
+            _merge(merged[key], child, (*keys, key), default_names) if key in merged else child
+        )
+    return base.holding(merged)
+
+
+def is_whole_config(source: Node) -> bool:
+    """One that was read from a file has a name, and keeps it when it is saved inline."""
+    return source.is_block and "name" in source.value and len(source.value) > 1
+
+
+def _renames(base: Node, patch: Node, keys: Keys, default_names: Mapping[str, str]) -> bool:
+    """Whether the patch gives a block a name that takes other settings."""
+    if not keys or keys[-1] not in BLOCKS or "name" not in patch.value:
+        return False
+    old = base.value["name"].value if "name" in base.value else default_names.get(keys[-1])
+    both = {canonical(str(name)) for name in (old, patch.value["name"].value)}
+    return old is not None and len(both) > 1 and not both <= set(names(TemporalDifference))
