@@ -156,9 +156,11 @@ def test_surrogate_pairs_are_joined(write):
         (r'name: "\U00110000"', "seed=1", "out of range in an escape"),
         (r'name: "\U99999999"', "seed=1", "out of range in an escape"),
         (r'"\ud83d": 1', "seed=1", "c.yaml:2: .* is not Unicode text"),
+        ("seed:\xa01\ntrials: 2", "seed=1", "line 2 has a no-break space"),
+        ("algorithm.name:", "seed=1", "algorithm.name: is empty; "),
         ("", "name=caf\udce9", "override: .* is not Unicode text"),
     ],
 )
-def test_text_that_is_not_unicode(write, text, override, message):
+def test_text_that_cannot_be_read(write, text, override, message):
     with pytest.raises(InputError, match=message):
         harlcli.check(write("c.yaml", f"scenario: maze\n{text}"), [override])

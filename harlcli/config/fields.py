@@ -80,7 +80,8 @@ def _word(value: Any, annotation: Any, key: str) -> Any:
     words = {canonical(word): word for word in get_args(annotation)}
     spelled = "none" if value is None or value is False else canonical(str(value))
     if spelled not in words:
-        raise problem(f"{str(value)[:60]!r} is not known; {suggest(value, words.values())}", key)
+        fault = "is empty" if value is None else f"{str(value)[:60]!r} is not known"
+        raise problem(f"{fault}; {suggest(value, words.values())}", key)
     return words[spelled]
 
 
