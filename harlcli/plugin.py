@@ -46,8 +46,8 @@ class Scenario(Struct):
 class Heuristic(Struct):
     """A rule that advises actions."""
 
-    def advise(self, state: Floats, rng: Random) -> int:
-        """An action, or `NO_ADVICE`."""
+    def advise(self, state: Floats, rng: Random) -> int | None:
+        """An action; or `NO_ADVICE`, or nothing."""
         raise NotImplementedError
 
     def after_step(self, state: Floats, action: int, reward: float) -> None:

@@ -99,7 +99,7 @@ def test_a_large_grid_is_sampled_evenly():
 
 def test_the_cars_maps_have_position_across_and_velocity_upward(train):
     run = train("mcar_backward", "episodes=30")
-    drawn, agent = rendered(run), run.agent()
+    drawn, agent = rendered(run), run.agent(advice=False)
     assert list(drawn) == ["Values", "Greedy", "Pheromone"]
     for row, column in [(30, 40), (65, 25), (45, 70)]:
         state = (-1.2 + 0.018 * (column + 0.5), 0.07 - 0.0014 * (row + 0.5))

@@ -107,7 +107,12 @@ def test_nor_is_a_constant_from_outside_the_file(walk, harl, tmp_path):
             "return PAY + 'x'",
             r"walk.py:7: `step` cannot be compiled: Numba has no add",
         ),
-        ("action, rng):", "action):", r"walk.py:22: `step` cannot be compiled: .*too many"),
+        (
+            "action, rng):",
+            "action):",
+            r"walk.py:22: `step` cannot be compiled: it must take the same arguments",
+        ),
+        ("return PAY", "return np.random.rand()", r"walk.py:7: draws numbers that `seed` does not"),
         ("def step(", "def stop(", "needs a `step` method"),
         ("actions = 1", "actions = 0", "`actions` must be"),
         ("(range(4),)", "(0, 3)", "`bounds` must list"),
@@ -146,3 +151,13 @@ def test_advice_that_is_no_action_fails_the_trials(tmp_path):
         out=tmp_path,
     )
     assert "neither one of the scenario's actions" in run.directory.shortfall
+
+
+def test_returning_nothing_is_no_advice(tmp_path):
+    rule = (CONFIGS / "custom/momentum.py").read_text().replace("return NO_ADVICE", "return")
+    (tmp_path / "h.py").write_text(rule)
+    played = (
+        play(plan("custom/momentum", "episodes=3", *file))
+        for file in ([], [f"heuristic.file={tmp_path}/h.py"])
+    )
+    assert outcomes(next(played)[1]) == outcomes(next(played)[1])

@@ -136,7 +136,8 @@ def _tasks(samples: list[Sample]) -> list[Task]:
 def _titles(tasks: list[dict[str, Any]]) -> list[str]:
     worlds = [world_of(settings) for settings in tasks]
     names = [
-        f"{world.get('id', world['name'])}, {budget_text(settings)}"
+        f"{world.get('id') or world.get('file', world['name']).partition('@')[0]}, "
+        f"{budget_text(settings)}"
         for world, settings in zip(worlds, tasks, strict=True)
     ]
     return labels(names, [{"scenario": world} for world in worlds])

@@ -108,8 +108,10 @@ def _ranking(
     ]
     ties = sum(cell.ties_with_best for cell in cells) - 1
     notes = [
-        f"≈ {ties} of the other {len(cells) - 1} cells cannot be told apart from the best "
-        "(Holm p ≥ 0.05).",
+        "≈ marks cells that cannot be told apart from the best (Holm p ≥ 0.05): "
+        f"{ties} of {len(cells) - 1}."
+        if ties
+        else "Every other cell differs from the best (Holm p < 0.05).",
         *_rest_notes(sweep, len(cells) - len(shown)),
     ]
     assert cells[0].run
@@ -133,7 +135,7 @@ def _direction(metric: str, score: str) -> str:
 def _winners(sweep: SweepDirectory, cells: list[RankedCell]) -> Table:
     rows, notes = (
         [],
-        ["Quote the fresh figure: the sweep's own is flattered by having been picked."],
+        ["The figure on fresh seeds is unbiased; the sweep's own is flattered by selection."],
     )
     for cell in cells:
         if cell.wins and (rerun := cell.rerun):

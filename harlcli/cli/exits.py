@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec
@@ -28,7 +29,8 @@ def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
         except KeyboardInterrupt as interrupt:
             say(" ".join(["Interrupted.", *getattr(interrupt, "__notes__", [])]))
             sys.stdout.flush()
-            # Does not wait for a thread that is compiling, or inside an environment.
-            os._exit(INTERRUPTED)
+            if sum(not thread.daemon for thread in threading.enumerate()) > 1:
+                os._exit(INTERRUPTED)  # a worker may be compiling, or inside an environment
+            raise typer.Exit(INTERRUPTED) from None
 
     return guarded

@@ -32,7 +32,7 @@ class Custom(Heuristic):
                 self.shown, self.first_action + self.previous_action, episode.reward
             )
         advice = self.rule.advise(self.shown, self.rng)
-        if advice == NO_ADVICE:
+        if advice is None or advice == NO_ADVICE:
             return NO_ADVICE
         if not 0 <= advice - self.first_action < scenario.actions or advice != int(advice):
             raise ValueError(

@@ -46,7 +46,7 @@ def greedy_job(run: RunDirectory, episodes: int, advice: bool = True) -> Job:
     """The run's agents on fresh starts, without learning or exploration. Advice stays by default,
     since Q learns little about the actions that it steers the agent away from."""
     if not run.agent_trials:
-        raise InputError(f"{run.path}: has no saved agents")
+        raise InputError(f"{run.path}: {run.shortfall or 'has no saved agents'}")
     silence = [] if advice and has_advice(run) else ["heuristic=none"]
     plan = plan_of(run, *silence, "start_from=null", f"episodes={episodes}", "save_agents=0")
     config = plan.config.reseeded("evaluation", same_mazes=True)

@@ -129,7 +129,15 @@ class Player:
     def advance(self) -> NDArray[np.float64]:
         """Play for a moment; returns the log of those episodes."""
         trial = self.trial
-        self._play()
+        try:
+            self._play()
+        except IndexError:
+            if not self._pristine:
+                raise
+            raise HarlError(
+                "IndexError in your plug-in: an index is past the end of one of its arrays, "
+                f"or of `state`, which has {trial.dimensions} numbers"
+            ) from None
         if trial.episode.ending == BROKEN:
             what = (
                 "a NaN observation"

@@ -36,7 +36,7 @@ def draw_curves(
 def learning_figure(histories: Mapping[str, History], title: str) -> Figure:
     """The whole curves, beside a close-up without the first fifth, which dwarfs the rest."""
     columns = min(len(histories), 3 if max(map(len, histories)) < 28 else 2)
-    figure = new_figure(9, 3.6 + 0.3 * math.ceil(len(histories) / columns))
+    figure = new_figure(7.5, 3.2 + 0.3 * math.ceil(len(histories) / columns))
     has_detail = min(len(history.edges) for history in histories.values()) > DETAIL_POINTS
     whole, *others = figure.subplots(1, 1 + has_detail, squeeze=False)[0]
     _draw_scores(whole, histories, MOST_WINDOWS)

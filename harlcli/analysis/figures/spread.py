@@ -14,7 +14,7 @@ GOLDEN = (5**0.5 - 1) / 2  # its multiples scatter evenly, with no randomness
 
 def spread_figure(samples: list[Sample], title: str) -> Figure:
     """A dot for each trial, on a box of the quartiles whose whiskers reach the extremes."""
-    figure = new_figure(9, 1.3 + 0.5 * len(samples))
+    figure = new_figure(7.5, 1.3 + 0.5 * len(samples))
     panels = figure.subplots(1, len(PANELS), sharey=True)
     for axes, (metric, heading) in zip(panels, PANELS.items(), strict=True):
         for place, sample in enumerate(samples):

@@ -13,7 +13,7 @@ OPENING = r"""% Compile this file as it is, or \input it into a document that us
 \else
   \documentclass{article}
   \usepackage[margin=2cm]{geometry}
-  \usepackage{booktabs}
+  \usepackage{booktabs,graphicx}
   \begin{document}
   \def\harlend{\end{document}}
 \fi
@@ -54,7 +54,8 @@ ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rv
 
 
 def latex(tables: list[Table]) -> str:
-    floats = [text for table in tables for text in _floats(table)]
+    parts = [part for table in tables for part in _parts(table)]
+    floats = [_float(part, f"harl-{number}") for number, part in enumerate(parts, 1)]
     for index in range(FLOATS_PER_FLUSH, len(floats), FLOATS_PER_FLUSH):
         floats[index] = f"\\clearpage\n{floats[index]}"  # LaTeX holds only so many
     return "\n".join([OPENING, *floats, "\\harlend\n"])
@@ -77,22 +78,20 @@ def _character(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
-def _floats(table: Table) -> list[str]:
+def _parts(table: Table) -> list[Table]:
     """A long table is split, since a float cannot break across pages."""
     starts = range(0, len(table.rows), ROWS_PER_FLOAT)
     return [
-        _float(
-            table._replace(
-                title=table.title + " (continued)" * (start > 0),
-                rows=table.rows[start : start + ROWS_PER_FLOAT],
-                notes=table.notes if start == starts[-1] else [],
-            )
+        table._replace(
+            title=table.title + " (continued)" * (start > 0),
+            rows=table.rows[start : start + ROWS_PER_FLOAT],
+            notes=table.notes if start == starts[-1] else [],
         )
         for start in starts
     ]
 
 
-def _float(table: Table) -> str:
+def _float(table: Table, label: str) -> str:
     lengths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     texts = [length > WRAPPED_FROM for length in lengths[: table.text_columns]]
     wrapped = rf"p{{{0.33 if table.text_columns < len(lengths) else 0.4}\linewidth}}"
@@ -108,14 +107,16 @@ def _float(table: Table) -> str:
     lines = [
         r"\begin{table}[htbp]",
         r"\centering\small",
-        rf"\caption{{{escaped(table.title)}}}\smallskip",
-        rf"\begin{{tabular}}{{{''.join(columns)}}}",
+        rf"\caption{{{escaped(table.title)}}}\label{{tab:{label}}}\smallskip",
+        rf"\sbox0{{\begin{{tabular}}{{{''.join(columns)}}}",
         r"\toprule",
         line(table.header),
         r"\midrule",
         *map(line, table.rows),
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}}",
+        r"\providecommand\resizebox[3]{#3}% wide tables shrink only with graphicx",
+        r"\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi",
         r"\par\smallskip\footnotesize",
         *(rf"{escaped(note)}\par" for note in table.notes),
         r"\end{table}",

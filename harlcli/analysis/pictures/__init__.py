@@ -70,7 +70,7 @@ def _of_grid(run: RunDirectory, trial: int, agent: Arrays) -> dict[str, Figure]:
 def _of_car(agent: Arrays) -> dict[str, Figure]:
     drawn: dict[str, Figure] = {}
     draw_car_values(_panel(drawn, "Values"), agent)
-    draw_car_policy(_panel(drawn, "Greedy policy"), agent)
+    draw_car_policy(_panel(drawn, "Greedy policy of Q"), agent)
     if "pheromone" in agent:
         draw_car_pheromone(_panel(drawn, "Pheromone"), agent)
     return drawn

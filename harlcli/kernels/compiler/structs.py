@@ -22,7 +22,7 @@ from numba.extending import (
 from harlcli.errors import InputError
 from harlcli.kernels import host, lanes
 from harlcli.kernels.compiler import primitives  # noqa: F401  (registers them)
-from harlcli.kernels.compiler.diagnosis import mistake_in
+from harlcli.kernels.compiler.diagnosis import mistake_in, refuse_global_generators
 from harlcli.kernels.compiler.inlining import InlineOnly
 from harlcli.kernels.compiler.vectors import INT64, LanesType, RowsType, TilesType, array_at
 from harlcli.kernels.layout import (
@@ -80,7 +80,9 @@ def inlined(function: Any) -> Any:
         twin = FunctionType(
             function.__code__, scope, None, function.__defaults__, function.__closure__
         )
-        if is_users(function):  # or the linker could take a cached older version for it
+        if is_users(function):
+            refuse_global_generators(function)
+            # Or the linker could take a cached older version for it.
             twin.__qualname__ += f"_{value_digest(function)}"
         _inlined[function] = numba.njit(
             twin,
