@@ -37,6 +37,8 @@ def run_module(path: Path, source: bytes) -> ModuleType:
             except (Exception, SystemExit) as error:
                 del sys.modules[name]
                 problem = describe_failure(error)
+                if isinstance(error, ModuleNotFoundError):
+                    problem += "; the file can import only what is installed or on PYTHONPATH"
                 raise InputError(
                     problem if str(path) in problem else f"{path}: {problem}"
                 ) from None
@@ -70,7 +72,7 @@ def instantiate(
             getattr(method, "__code__", None), "co_names", ()
         )
         if is_abstract and getattr(cls, name) is method:
-            raise InputError(f"{path}: {cls.__name__} needs a `{name}` method")
+            raise InputError(f"{path}: {cls.__name__} needs the method `{name}`")
     numbers = {name: field.hint for name, field in cls.fields.items() if field.kind is Kind.NUMBER}
     struct, values = cls.__new__(cls), {}
     for name, value in params.items():

@@ -178,6 +178,7 @@ def test_the_same_seed_gives_the_same_episodes():
         (own("Faulty", fault="nan"), "gave a NaN observation"),
         (own("Scripted", rewards=[0, "nan"]), "gave a reward that is not finite"),
         (own("Faulty", fault="raise"), r"environments.py:\d+: RuntimeError: the rig is on fire"),
+        (own("Faulty", fault="old"), r"`step` \(observation, reward, terminated, truncated"),
         (own("Scripted", mask=[0]), "allows no action"),
     ],
 )

@@ -113,7 +113,7 @@ def test_nor_is_a_constant_from_outside_the_file(walk, harl, tmp_path):
             r"walk.py:22: `step` cannot be compiled: it must take the same arguments",
         ),
         ("return PAY", "return np.random.rand()", r"walk.py:7: draws numbers that `seed` does not"),
-        ("def step(", "def stop(", "needs a `step` method"),
+        ("def step(", "def stop(", "needs the method `step`"),
         ("actions = 1", "actions = 0", "`actions` must be"),
         ("(range(4),)", "(0, 3)", "`bounds` must list"),
         ("self.extras = np.zeros(4)", "pass", "must give the field 'extras' an array"),

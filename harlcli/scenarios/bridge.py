@@ -2,6 +2,7 @@
 
 import ctypes
 import random
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -96,9 +97,17 @@ class Bridge(Environment):
                 yield
             finally:
                 if driver.failure:
-                    raise HarlError(
-                        f"the environment failed: {describe_failure(driver.failure)}"
-                    ) from None
+                    raise HarlError(_explained(driver.failure)) from None
+
+
+def _explained(failure: BaseException) -> str:
+    last = traceback.extract_tb(failure.__traceback__)[-1].filename
+    misfit = last in (__file__, spaces.__file__, gymnasium.wrappers.common.__file__)
+    contract = (
+        ". `reset` must return (observation, info), and `step` (observation, reward, terminated, "
+        "truncated, info), with observations that fit `observation_space`"
+    )
+    return f"the environment failed: {describe_failure(failure)}" + contract * misfit
 
 
 class _Driver:
@@ -130,6 +139,7 @@ class _Driver:
                 seed_globals(seed)
                 for stream, space in enumerate(self.spaces, 1):
                     space.seed(stream << 32 | seed)  # `seed` itself would repeat `np_random`
+                gymnasium.Env.reset(self.env.unwrapped, seed=seed)  # in case its own forgets to
             observation, info = self.env.reset(seed=seed)
             self.write_state(observation)
             self.bridge.verdict = NO_VERDICT

@@ -33,7 +33,7 @@ class Scripted(gymnasium.Env):
 
 
 class Faulty(gymnasium.Env):
-    """Goes wrong in the given way on its third step. Rewards come from the global generators."""
+    """Goes wrong in the given way on its third step. Rewards come from generators it never seeds."""
 
     action_space = spaces.Discrete(1)
 
@@ -50,10 +50,18 @@ class Faulty(gymnasium.Env):
         fault = self.fault if self.steps == 3 else None
         if fault == "raise":
             raise RuntimeError("the rig is on fire")
+        if fault == "old":
+            return np.zeros(1), 0.0, True, {}
         if fault == "crash":
             os._exit(1)
         observation = np.full(1, np.nan if fault == "nan" else 0, np.float32)
-        return observation, random.random() + np.random.random(), self.steps == 5, False, {}
+        return (
+            observation,
+            random.random() + np.random.random() + self.np_random.random(),
+            self.steps == 5,
+            False,
+            {},
+        )
 
 
 class Nested(gymnasium.Env):
