@@ -33,7 +33,7 @@ class Scripted(gymnasium.Env):
 
 
 class Faulty(gymnasium.Env):
-    """Goes wrong in the given way on its third step. Rewards come from generators it never seeds."""
+    """Goes wrong in the given way on its third step. It seeds none of its generators."""
 
     action_space = spaces.Discrete(1)
 
