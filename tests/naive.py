@@ -84,6 +84,24 @@ class Cells:
         return -math.dist(np.add(cell, self.moves[action]), goal)
 
 
+class Lake:
+    """Gymnasium's FrozenLake, whose values stay exactly 0 until the goal is found."""
+
+    actions, low, high = 4, np.zeros(1), np.array([15])
+
+    def __init__(self, transitions):
+        self.transitions = transitions
+
+    def start(self, rng):
+        self.rng = rng
+        return (rng.sample([1]),)
+
+    def step(self, state, action):
+        outcomes = self.transitions[state[0]][action]
+        _, state, reward, done = outcomes[self.rng.sample([o[0] for o in outcomes])]
+        return (state,), reward, done
+
+
 class Features:
     """`offsets` has a row per dimension and a column per layer."""
 

@@ -1,5 +1,6 @@
 """The kernels against their dense twins, over whole episodes."""
 
+import gymnasium
 import naive
 import numpy as np
 import pytest
@@ -60,6 +61,16 @@ def agree(planned, source=None):
 def test_true_online_on_the_car(config, trace, gamma):
     length = ["scenario.max_steps=2000"] if trace == 0.9 else NEAR_GOAL
     agree(plan(config, *CAR, *length, f"algorithm.lambda={trace}", f"algorithm.gamma={gamma}"))
+
+
+def test_rounding_does_not_break_ties_at_zero():
+    lake = {"name": "transition_table", "id": "FrozenLake-v1"}
+    planned = plan({"scenario": lake, "algorithm": {"epsilon": 0, "gamma": 0.99}})
+    world = naive.Lake(gymnasium.make("FrozenLake-v1").unwrapped.P)
+    features = naive.Features(world, [16], 1, np.zeros((1, 1)))
+    for trial in range(1, 9):
+        _, episodes = naive.learn(planned.settings, trial, world, features, naive.NoAdvice())
+        assert play(planned, trial)[1][:, 2:4].tolist() == [list(episode) for episode in episodes]
 
 
 def test_traces_that_never_decay():

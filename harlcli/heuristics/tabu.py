@@ -14,6 +14,7 @@ from harlcli.kernels.protocols import (
     Sight,
 )
 from harlcli.kernels.struct import Table, zeros
+from harlcli.kernels.weights import NOISE
 
 
 class Tabu(Heuristic):
@@ -34,7 +35,7 @@ class Tabu(Heuristic):
         least_marked = best_actions(-1.0 * gather(self.marks, sight.tiles), sight.allowed)
         if count(least_marked) == count(sight.allowed):
             return NO_ADVICE
-        return pick_best(sight.q, least_marked, self.rng)
+        return pick_best(sight.q, least_marked, self.rng, NOISE)
 
     def after_choice(self, sight: Sight, action: int, episode: Episode) -> None:
         if episode.ending == RUNNING:  # the last state's action is never taken

@@ -23,6 +23,7 @@ from harlcli.kernels.random import AGENT, HEURISTIC, TILING, Random
 from harlcli.kernels.schedule import Schedule
 from harlcli.kernels.struct import Fixed, Flags, Floats, Lanes, Struct, Table, TileRows, zeros
 from harlcli.kernels.tiling import TileCoder
+from harlcli.kernels.weights import NOISE
 
 SARSA, Q_LEARNING, EXPECTED_SARSA = range(3)
 
@@ -109,14 +110,14 @@ class TdAgent(Agent):
     def greedy(self, sight: Sight, advice: int) -> int:
         """The best action by `accelerated`. Only two can be: the advised one and Q's own best."""
         if advice == NO_ADVICE:
-            return pick_best(sight.q, sight.allowed, self.rng)
+            return pick_best(sight.q, sight.allowed, self.rng, NOISE)
         best = best_score(sight.q, sight.allowed)
         lead = self.lifted(sight, advice) - best
-        close = (abs(lead) <= TIE * abs(best)) | near(sight.q, best)
+        close = (abs(lead) <= TIE * abs(best) + NOISE) | near(sight.q, best, NOISE)
         if count(close & sight.allowed) == 1:  # without ties, no second argmax is needed
             wins = count((lead > 0.0) & lane(lead, advice))
             return advice if wins else first((sight.q >= best) & sight.allowed)
-        return pick_best(self.accelerated(sight, advice), sight.allowed, self.rng)
+        return pick_best(self.accelerated(sight, advice), sight.allowed, self.rng, NOISE)
 
     def accelerated(self, sight: Sight, advice: int) -> Lanes:
         """Q + ψH^β, where H is 0 for all but the advised action."""
@@ -136,7 +137,7 @@ class TdAgent(Agent):
             return best_score(sight.q, sight.allowed)
         if self.bootstrap == EXPECTED_SARSA:
             epsilon = self.epsilon.value
-            greedy = best_actions(self.accelerated(sight, advice), sight.allowed)
+            greedy = best_actions(self.accelerated(sight, advice), sight.allowed, NOISE)
             return epsilon * mean(sight.q, sight.allowed) + (1 - epsilon) * mean(sight.q, greedy)
         return float(sight.q[action])
 
@@ -150,7 +151,7 @@ class TdAgent(Agent):
         """Watkins's Q(λ) cuts its traces when exploration or advice leaves the greedy policy."""
         if self.bootstrap != Q_LEARNING:
             return True
-        return count(best_actions(sight.q, sight.allowed) & lane(sight.q, action)) > 0
+        return count(best_actions(sight.q, sight.allowed, NOISE) & lane(sight.q, action)) > 0
 
     def begin_trial(self, scenario: Scenario, key: np.uint64) -> None:
         self.rng.seed(key, TILING)

@@ -2,7 +2,7 @@
 
 import math
 
-from harlcli.kernels.lanes import count, first, lane, largest, total, where
+from harlcli.kernels.lanes import count, first, fma, lane, largest, total, where
 from harlcli.kernels.random import Random
 from harlcli.kernels.struct import Flags, Lanes
 
@@ -13,12 +13,13 @@ def best_score(scores: Lanes, allowed: Flags) -> float:
     return largest(where(allowed, scores, -math.inf))
 
 
-def near(scores: Lanes, best: float) -> Flags:
-    return scores >= best - TIE * abs(best)
+def near(scores: Lanes, best: float, noise: float = 0.0) -> Flags:
+    """`noise` is how far rounding may have moved a score, however small it is."""
+    return scores >= best - fma(TIE, abs(best), noise)
 
 
-def best_actions(scores: Lanes, allowed: Flags) -> Flags:
-    winners = near(scores, best_score(scores, allowed)) & allowed
+def best_actions(scores: Lanes, allowed: Flags, noise: float = 0.0) -> Flags:
+    winners = near(scores, best_score(scores, allowed), noise) & allowed
     return winners if count(winners) else allowed  # no action wins once the scores are NaN
 
 
@@ -31,13 +32,13 @@ def pick(candidates: Flags, rng: Random) -> int:
     return first(candidates)
 
 
-def pick_best(scores: Lanes, allowed: Flags, rng: Random) -> int:
+def pick_best(scores: Lanes, allowed: Flags, rng: Random, noise: float = 0.0) -> int:
     """The best action, with ties broken uniformly."""
     best = best_score(scores, allowed)
     # Ties are rare, so the processor goes ahead with the answer while it checks for them.
-    if count(near(scores, best) & allowed) == 1:
+    if count(near(scores, best, noise) & allowed) == 1:
         return first((scores >= best) & allowed)
-    return pick(best_actions(scores, allowed), rng)
+    return pick(best_actions(scores, allowed, noise), rng)
 
 
 def sample(weights: Lanes, candidates: Flags, rng: Random) -> int:

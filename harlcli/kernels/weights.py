@@ -6,6 +6,7 @@ from harlcli.kernels.lanes import count, fill, fma, gather, lanes_for, where
 from harlcli.kernels.struct import Flags, Integers, Lanes, Struct, Table, Tiles, zeros
 
 FOLD_BELOW = 1e-6  # θ̃ and S·ê cancel by up to its inverse, which costs six of sixteen digits
+NOISE = 1e-12  # what the cancelling leaves of a value that should be 0; it must not break ties
 NEGLIGIBLE_TRACE = 2e-12
 
 
