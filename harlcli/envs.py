@@ -43,7 +43,8 @@ class ScenarioEnv(gymnasium.Env[Any, Any]):
         low, high, whole, _ = np.array(self.scenario.dimensions).T
         if isinstance(self.scenario, cartpole.CartPole):  # its bounds are for tiling, not limits
             low, high = (
-                np.full(4, limit) for limit in (np.finfo(np.float32).min, np.finfo(np.float32).max)
+                np.full(4, limit, float)
+                for limit in (np.finfo(np.float32).min, np.finfo(np.float32).max)
             )
         self.observation_space = (
             spaces.MultiDiscrete(high + 1)

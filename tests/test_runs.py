@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import pty
+import resource
 import shutil
 import subprocess
 import sys
@@ -201,7 +202,8 @@ def test_an_agent_acts_in_gymnasium_as_in_evaluation(tmp_path):
 
 class TestSavedAgents:
     @pytest.fixture(scope="class")
-    def trained(self, tmp_path_factory):
+    @classmethod
+    def trained(cls, tmp_path_factory):
         overrides = ["trials=6", "episodes=100", "tiling.offsets=random"]
         return harlcli.run(
             CONFIGS / "maze_backward.yaml", overrides, out=tmp_path_factory.mktemp("trained")
@@ -282,3 +284,17 @@ class TestSavedAgents:
 def test_importing_the_package_is_light():
     probe = "import sys, harlcli; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "False"
+
+
+def test_tables_that_do_not_fit_in_memory_are_refused(tmp_path):
+    cap = (resource.RLIMIT_AS, (1900 * 2**20,) * 2)
+    command = [*HARL, "run", BACKWARD, "tiling.tiles=1800"]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread reserves memory
+    done = subprocess.run(
+        command,
+        cwd=tmp_path,
+        env=environment,
+        capture_output=True,
+        preexec_fn=lambda: resource.setrlimit(*cap),
+    )
+    assert done.returncode == 2 and b"do not fit in memory" in done.stderr

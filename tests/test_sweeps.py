@@ -88,7 +88,8 @@ def test_every_cell_is_checked_before_any_runs(tmp_path, block, message):
 
 class TestResults:
     @pytest.fixture(scope="class")
-    def sweep(self, tmp_path_factory):
+    @classmethod
+    def sweep(cls, tmp_path_factory):
         block = {
             "cases": CASES,
             "grid": {"algorithm.alpha": [0.02, 0.45, 0.5, 50]},

@@ -158,14 +158,20 @@ MAX_ARRAY_BYTES = 2**31
 class TooLargeError(Exception):
     def __init__(self, size: int) -> None:
         gibibytes = f"{size >> 30:,}" if size >> 40 else f"{size / 2**30:.1f}"
-        super().__init__(f"needs {gibibytes} GiB; the limit is {MAX_ARRAY_BYTES >> 30} GiB")
+        super().__init__(
+            f"needs at least {gibibytes} GiB; the limit is {MAX_ARRAY_BYTES >> 30} GiB"
+        )
+
+
+def require_within_limit(size: int) -> None:
+    if size > MAX_ARRAY_BYTES:
+        raise TooLargeError(size)
 
 
 def zeros(shape: int | tuple[int, ...], dtype: type[np.generic] = np.float64) -> NDArray[Any]:
     """Zeros on cache lines of their own: no row straddles two, and no two threads share one."""
     size = math.prod(shape if isinstance(shape, tuple) else (shape,)) * np.dtype(dtype).itemsize
-    if size > MAX_ARRAY_BYTES:
-        raise TooLargeError(size)
+    require_within_limit(size)
     memory = np.zeros(size + 2 * CACHE_LINE, np.uint8)
     skip = -memory.ctypes.data % CACHE_LINE
     return memory[skip : skip + size].view(dtype).reshape(shape)

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from harlcli.kernels.lanes import floor, fma, lane, where
 from harlcli.kernels.random import Random
-from harlcli.kernels.struct import Fixed, Floats, Lanes, Struct, Table, zeros
+from harlcli.kernels.struct import Fixed, Floats, Lanes, Struct, Table, require_within_limit, zeros
 
 OFFSET_GRAIN = 2**30  # offsets are multiples of its inverse, so none rounds up to a whole tile
 SPARE_ROWS = 7
+SMALLEST_ROW_BYTES = 32  # weights and traces for two actions
 EDGE_NUDGE = 1 + 2**-40  # a state exactly on a tile's lower edge belongs to it despite rounding
 
 
@@ -59,7 +60,9 @@ class TileCoder(Struct):
     ) -> Self:
         groups = groups or [range(len(axes))]
         sizes = [hash_size or math.prod(axes[d].tiles for d in group) for group in groups]
-        zeros(layers * sum(sizes), np.uint8)  # refuses a tiling whose row numbers would overflow
+        require_within_limit(
+            layers * sum(sizes) * SMALLEST_ROW_BYTES
+        )  # before row numbers overflow
         layer_rows = np.array([*np.repeat(sizes, layers), *[1] * bias], float)
         offsets, strides, movable = (zeros((len(axes), len(layer_rows))) for _ in range(3))
         for number, group in enumerate(groups):

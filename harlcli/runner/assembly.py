@@ -138,3 +138,5 @@ def _sized(key: str, cure: str) -> Iterator[None]:
         yield
     except TooLargeError as error:
         raise SettingError(key, f"one of its tables {error}; {cure}") from None
+    except MemoryError:
+        raise SettingError(key, f"its tables do not fit in memory; {cure}") from None
