@@ -12,7 +12,7 @@ class Drone(Scenario):
     is off or on. Each step inside the box pays 1."""
 
     actions = 4
-    bounds = ((-2, 2), (-2, 2), (-1, 1), (-4, 4), (-4, 4), (-4, 4), (-2, 2), (-2, 2))
+    bounds = ((-2, 2), (-2, 2), (-1, 1), (-6, 6), (-8, 8), (-5, 5), (-2, 2), (-2, 2))
     max_steps = 200
 
     def start(self, state, rng):
