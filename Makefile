@@ -30,8 +30,9 @@ paper: .venv/runs  ## the tables and figures of the paper and of the grid study
 textbook: .venv/runs  ## eight figures of Sutton and Barto
 	$(BIN)/python -m benchmarks.textbook
 
-heuristics: .venv/develops  ## every heuristic against tuned SARSA(λ)
-	$(BIN)/python -m benchmarks.heuristics
+# PARTS picks tasks, `development`, `held_out`, `every_heuristic` or `thresholds`
+heuristics: .venv/develops $(if $(filter thresholds,$(PARTS)),.venv-sb3/ready)  ## the planner against tuned rivals
+	$(BIN)/python -m benchmarks.heuristics $(PARTS)
 
 defaults: .venv/runs  ## scores candidate defaults across tasks
 	$(BIN)/python -m benchmarks.defaults

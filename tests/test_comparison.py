@@ -1,12 +1,46 @@
+"""The benchmark of heuristics."""
+
+import math
 import subprocess
 import sys
 
+import numpy as np
+import pytest
 from conftest import ROOT
 
+from benchmarks.heuristics.cuts import Cut
+from benchmarks.heuristics.simulator import Simulator
+from benchmarks.heuristics.solver import Grid, Solver
+from benchmarks.heuristics.tasks import TASKS
+from benchmarks.heuristics.thresholds import Arrival
 
-def test_the_comparison_tunes_the_baseline_and_tabulates_trail(tmp_path):
+
+def test_the_solver_finds_the_exact_optimum_of_river_swim():
+    world = Simulator(TASKS["river"])
+    solver = Solver(world, Grid(world.scenario.dimensions, 0), samples=2000, horizon=None)
+    returns = solver.play(*world.starts(trials=50, episodes=200))
+    assert returns.mean() == pytest.approx(world.scenario.optimum, abs=0.08)  # 3 standard errors
+
+
+def test_cuts_are_paired_and_against_the_better_rival():
+    rng, ours = np.random.default_rng(0), np.array([1.0, 5.0, 30.0])
+    cuts = [Cut.of([9 * ours, 2 * ours], ours, rng), Cut.of([8 * ours], ours, rng)]
+    assert str(cuts[0]) == "2.00 (2.00 to 2.00)"
+    assert str(Cut.geometric_mean(cuts)) == "4.00 (4.00 to 4.00)"
+
+
+def test_an_agent_arrives_at_its_first_evaluation_at_the_threshold():
+    evaluations = [(100, 0.1, 3), (200, 0.2, 7), (300, 0.3, 6), (400, 0.4, 9)]
+    assert Arrival.of(evaluations, threshold=7) == (200, 0.2, 0.5)
+    assert Arrival.of(evaluations, threshold=10).steps == math.inf
+
+
+def test_the_comparison_is_rebuilt_from_the_runs_that_it_finds(tmp_path):
     command = [sys.executable, "-m", "benchmarks.heuristics", "lake", "--out", tmp_path]
-    subprocess.run([*command, "--workers=1"], cwd=ROOT, check=True, capture_output=True)
-    (page,) = tmp_path.glob("*/heuristics.md")
-    header, _, row = (line.split(" | ") for line in page.read_text("utf-8").splitlines()[2:5])
-    assert dict(zip(header, row, strict=True))["Δ trail"] == "identical"
+    command += ["--planner", "heuristic=none", "--workers=1"]
+    pages = []
+    for _ in range(2):
+        subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+        pages.append((tmp_path / "heuristics.md").read_text("utf-8"))
+    assert pages[0] == pages[1] and len([*tmp_path.glob("lake/*/*")]) == 4
+    assert "every task: missed" in pages[0]

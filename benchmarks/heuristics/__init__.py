@@ -1,1 +1,1 @@
-"""Every heuristic against tuned SARSA(λ); docs/heuristics.md reports the results."""
+"""The planner against tuned rivals; docs/heuristics.md reports the results."""

@@ -1,50 +1,85 @@
-"""Tunes the baseline on one task, and then runs the heuristics against it."""
+"""Runs the planner and its tuned rivals on a task's confirming seeds."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 import harlcli
-from benchmarks.heuristics.tasks import Task
+from benchmarks.heuristics.records import OPTIMA, TUNED
+from benchmarks.heuristics.tasks import CONFIRMING_SEED, TASKS, Settings
+from harlcli.store.manifest import MANIFEST
 
-CONFIGS = Path(__file__).parents[2] / "configs" / "heuristics"
-FINALISTS, FINALIST_TRIALS = 12, 50
-SMALL = {"episodes": 30, "trials": 1, "sweep.confirm_trials": 5}  # for a task too slow to tune
+METHODS = {
+    "sarsa": "SARSA(λ)",
+    "dyna": "Dyna-Q",
+    "sweeping": "prioritized sweeping",
+    "trail": "trail",
+    "planner": "planner",
+}
+PLANNING_RIVALS = ("dyna", "sweeping")
+FEW_DIMENSIONS = 4
+
+Runs = dict[str, harlcli.Run]  # by method
 
 
-class Standings(NamedTuple):
-    """Both by heuristic, in the config's order."""
+class Options(NamedTuple):
+    out: Path
+    workers: int | None
+    overrides: Sequence[str]  # of the planner's config
 
-    runs: dict[str, harlcli.Run]
-    tuned: dict[str, str]  # the settings that won
 
-    @classmethod
-    def of(cls, sweep: harlcli.Sweep) -> Self:
-        winners = [cell for cell in sweep.cells if cell.wins]
-        winners.sort(key=lambda cell: sweep.directory.cells.index(cell.entry))
-        return cls(
-            {cell.entry.case: harlcli.Run(cell.rerun.path) for cell in winners},
-            {
-                cell.entry.case: cell.entry._replace(case="").label.replace("heuristic.", "")
-                for cell in winners
-            },
+def planner(dimensions: int) -> Settings:
+    """Nothing is tuned. In many dimensions the learner's default tiles fit only if hashed."""
+    hashing = {"tiling.hash_size": 4096} if dimensions > FEW_DIMENSIONS else {}
+    return {"heuristic": "planner", "algorithm.epsilon": 0, **hashing}
+
+
+def once(
+    folder: Path, start: Callable[[], harlcli.Run | harlcli.Sweep], workers: int | None
+) -> Path:
+    """The directory of the run or sweep in `folder`, which is started or finished as needed."""
+    for manifest in folder.glob(f"*/{MANIFEST}"):
+        return harlcli.resume(manifest.parent, workers=workers).path
+    return start().path
+
+
+def run_once(
+    config: Settings, overrides: Sequence[str], folder: Path, workers: int | None
+) -> harlcli.Run:
+    def start() -> harlcli.Run:
+        return harlcli.run(config, overrides, out=folder, workers=workers)
+
+    return harlcli.Run(once(folder, start, workers))
+
+
+def contest(name: str, options: Options) -> Runs:
+    task, methods = TASKS[name], TUNED.read()[name]
+    if task.suits_trail:
+        methods["trail"] = methods["sarsa"] | {"heuristic": "trail"}
+    methods["planner"] = planner(task.dimensions)
+    return {
+        method: run_once(
+            task.config | settings | {"name": method},
+            options.overrides if method == "planner" else (),
+            options.out / name / method,
+            options.workers,
         )
+        for method, settings in methods.items()
+    }
 
 
-def tune(task: Task, **options: Any) -> dict[str, Any]:
-    """The best α, λ and ε: a wide grid on a few trials, then its best cells on many."""
-    settings = task.settings | {"sweep.confirm_trials": 1}
-    wide = harlcli.sweep(CONFIGS / "baseline.yaml", settings, **options)
-    best = [cell.run.settings["algorithm"] for cell in wide.cells[:FINALISTS]]
-    narrow = {"name": "finalists", "trials": FINALIST_TRIALS, "save_agents": 0}
-    narrow["sweep"] = {"grid": {"algorithm": best}, "confirm_trials": 1}
-    return harlcli.sweep(narrow, task.settings, **options).cells[0].entry.values["algorithm"]
+def optimum(name: str, run: harlcli.Run) -> NDArray[np.float64]:
+    """Of each trial."""
+    best = OPTIMA.read().get(name, run.trials["optimum"])
+    if isinstance(best, list) and run.config["seed"] != CONFIRMING_SEED:
+        best = np.mean(best)
+    return np.broadcast_to(best, len(run.trials))
 
 
-def contest(task: Task, **options: Any) -> Standings:
-    """Each heuristic's best cell, all rerun on the same fresh seeds."""
-    settings = task.settings | ({"algorithm": tune(task, **options)} if task.tuned else SMALL)
-    if task.in_full:
-        source = {key: settings[key] for key in ("scenario", "algorithm", "tiling")}
-        settings["sweep.cases.saved.heuristic.source"] = source
-    config = CONFIGS / ("all.yaml" if task.in_full else "untuned.yaml")
-    return Standings.of(harlcli.sweep(config, settings, **options))
+def excess(name: str, run: harlcli.Run) -> NDArray[np.float64]:
+    """Each trial's mean shortfall from the optimum, in steps or in return."""
+    gap: NDArray[np.float64] = run.trials["mean"] - optimum(name, run)
+    return gap if run.directory.score == "steps" else -gap

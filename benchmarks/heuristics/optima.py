@@ -1,124 +1,81 @@
-"""python -m benchmarks.heuristics.optima: the shortest episodes that a search can find.
+"""python -m benchmarks.heuristics.optima [TASK...] rewrites optima.yaml.
 
-It goes breadth first from sampled starts, and at each depth keeps only the most energetic state in
-each cell of a grid. What it finds are real paths, so the true optimum is no longer.
+It holds the best mean score of each task whose scenario does not know it exactly. Where that was
+found on the very starts and noise of the confirming trials, each of them has its own.
 """
 
-import math
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-import numpy as np
+from benchmarks.heuristics.energy_search import AcrobotSearch, CarSearch, Search
+from benchmarks.heuristics.records import OPTIMA
+from benchmarks.heuristics.simulator import Simulator
+from benchmarks.heuristics.solver import Grid, Solver
+from benchmarks.heuristics.tasks import EPISODES, TASKS
 
-from harlcli.analysis.statistics import estimate
-from harlcli.analysis.tables import plus_minus
-from harlcli.core.episode import TERMINATED
-from harlcli.core.random import Random
-from harlcli.core.scenario import Scenario
-from harlcli.jit.compiler import compiled
-from harlcli.jit.struct import Fixed, Floats, Integers, Struct, zeros
-from harlcli.scenarios import acrobot, mountain_car
-
-
-class Search(Struct):
-    scenario: Scenario
-    rng: Random
-    size: Fixed[int]  # of a state
-    bins: int  # per dimension
-    low: Floats
-    high: Floats
-    state: Floats
-    frontier: Floats  # states, end to end
-    kept: Floats  # the next frontier
-    count: int  # of states kept
-    energies: Floats
-    filled: Integers  # the cell of each state kept
-    places: Integers  # per cell, where its state is kept, from 1; or 0
-    depth: int
-
-    def __init__(self, scenario: Scenario, bins: int) -> None:
-        size = len(scenario.dimensions)
-        super().__init__(scenario=scenario, rng=Random(), size=size, bins=bins, state=zeros(size))
-        self.low, self.high = np.array([side[:2] for side in scenario.dimensions]).T.copy()
-        cells = bins**size
-        self.frontier, self.kept = zeros(cells * size), zeros(cells * size)
-        self.energies = zeros(cells)
-        self.filled, self.places = zeros(cells, np.int32), zeros(cells, np.int32)
-
-    def energy(self) -> float:
-        raise NotImplementedError
-
-    def solve(self) -> None:
-        """Leaves in `depth` the length of the shortest path found from a new start."""
-        self.scenario.start(self.state, self.rng)
-        self.keep()
-        self.depth, arrived = 0, False
-        while not arrived:
-            self.depth += 1
-            for place in range(self.advance()):
-                for action in range(self.scenario.actions):
-                    for d in range(self.size):
-                        self.state[d] = self.frontier[place * self.size + d]
-                    arrived |= self.scenario.step(self.state, action, self.rng)[1] == TERMINATED
-                    self.keep()
-        self.advance()
-
-    def keep(self) -> None:
-        cell = 0
-        for d in range(self.size):
-            share = (self.state[d] - self.low[d]) / (self.high[d] - self.low[d])
-            cell = cell * self.bins + min(int(share * self.bins), self.bins - 1)
-        if not self.places[cell]:
-            self.filled[self.count], self.energies[self.count] = cell, -math.inf
-            self.count += 1
-            self.places[cell] = self.count
-        place, energy = self.places[cell] - 1, self.energy()
-        if energy > self.energies[place]:
-            self.energies[place] = energy
-            for d in range(self.size):
-                self.kept[place * self.size + d] = self.state[d]
-
-    def advance(self) -> int:
-        """Make the kept states the frontier; returns how many they are."""
-        count, self.count = self.count, 0
-        for place in range(count):
-            self.places[self.filled[place]] = 0
-        for number in range(count * self.size):
-            self.frontier[number] = self.kept[number]
-        return count
+Optimum = float | list[float]
 
 
-class CarSearch(Search):
-    def energy(self) -> float:
-        """Summing roots favours a car that swings on every axis."""
-        total = 0.0
-        for d in range(0, self.size, 2):
-            height = (1 + math.sin(3 * self.state[d])) / 3
-            total += math.sqrt(self.state[d + 1] ** 2 / 2 + mountain_car.GRAVITY * height)
-        return total
+@dataclass
+class Induction:
+    sides: int | Sequence[int] = 0  # of the grid; whole numbers have their own
+    samples: int = 1  # of the noise, for each node and action
+    width: int = 0  # of the beam, in a task without noise
+    horizon: int | None = None  # by default the time limit
+
+    def __call__(self, world: Simulator, trials: int) -> Optimum:
+        grid = Grid(world.scenario.dimensions, self.sides)
+        solver = Solver(world, grid, self.samples, self.horizon)
+        states, streams = world.starts(trials, EPISODES)
+        returns = solver.search(states, self.width) if self.width else solver.play(states, streams)
+        scores = -returns if world.scenario.score == "steps" else returns
+        return [round(score, 4) for score in scores.reshape(trials, -1).mean(axis=1).tolist()]
 
 
-class AcrobotSearch(Search):
-    def energy(self) -> float:
-        angle1, angle2, speed1, speed2 = self.state[0], self.state[1], self.state[2], self.state[3]
-        bend = math.cos(angle2)
-        motion = (3.5 + bend) * speed1**2 + (2.5 + bend) * speed1 * speed2 + 1.25 * speed2**2
-        return (motion - acrobot.GRAVITY * (3 * math.cos(angle1) + math.cos(angle1 + angle2))) / 2
+@dataclass
+class BreadthFirst:
+    """On the first start of each trial, since a search takes up to seconds."""
+
+    kind: type[Search]
+    bins: int
+    least_share: float
+
+    def __call__(self, world: Simulator, trials: int) -> Optimum:
+        search = self.kind(world.scenario, self.bins, self.least_share)
+        return sum(map(search.shortest, world.starts(trials, 1)[0])) / trials
 
 
-SEARCHES = (  # with bins per dimension, and starts
-    (CarSearch, mountain_car.MountainCar3dSettings(name="mountain_car_3d"), 36, 20),
-    (AcrobotSearch, acrobot.AcrobotSettings(name="acrobot"), 48, 30),
-)
+def survival(world: Simulator, trials: int) -> Optimum:
+    return world.time_limit
+
+
+METHODS: dict[str, Callable[[Simulator, int], Optimum]] = {
+    "car": Induction(1000, width=4, horizon=150),
+    "car3d": BreadthFirst(CarSearch, 72, 0.9),
+    "acrobot": BreadthFirst(AcrobotSearch, 88, 0.7),
+    "pendulum": Induction(601, width=4),
+    "puddle": Induction(201, 32, horizon=100),
+    "puck": Induction(15, width=32, horizon=40),
+    "boat": Induction((41, 41, 37), 8),
+    "regulator": Induction(241, 32),
+    "beam": Induction((81, 161, 31), 8),
+    "drone": survival,
+    "inventory": Induction(samples=4000),
+    "fishery": Induction(161, 32),
+    "heating": Induction((76, 48, 49), 16),
+    "rocket": Induction((121, 113, 21), 8),
+    "reach": Induction(2, width=1, horizon=0),
+    "queues": Induction(samples=3000),
+    "racetrack": Induction(samples=100, horizon=30),
+}
 
 
 def main() -> None:
-    for kind, scenario, bins, starts in SEARCHES:
-        search, lengths = kind(scenario.build({}), bins), []
-        (solve,) = compiled(search, "solve")
-        for _ in range(starts):
-            solve()
-            lengths.append(search.depth)
-        found = plus_minus(estimate(lengths))
-        print(f"{scenario.name}: {found} steps ({starts} starts, {bins} bins a side)", flush=True)
+    for name in sys.argv[1:] or METHODS:
+        task = TASKS[name]
+        OPTIMA.update(name, METHODS[name](Simulator(task), task.config["trials"]))
+        print(f"Solved {task.title}", flush=True)
 
 
 if __name__ == "__main__":

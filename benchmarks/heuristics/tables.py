@@ -1,101 +1,76 @@
-"""The comparison as tables."""
-
-import math
+"""The planner against its rivals, as tables."""
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.stats import bootstrap
 
-from benchmarks.heuristics.contest import Standings
-from benchmarks.heuristics.tasks import TASKS
+from benchmarks.heuristics.contest import (
+    FEW_DIMENSIONS,
+    METHODS,
+    PLANNING_RIVALS,
+    Runs,
+    excess,
+    optimum,
+)
+from benchmarks.heuristics.cuts import Cut
+from benchmarks.heuristics.tasks import EPISODES, TASKS
 from harlcli import Run
-from harlcli.analysis.statistics import LEVEL, estimate, holm, paired_difference
+from harlcli.analysis.statistics import estimate
 from harlcli.analysis.tables import Table, plus_minus
 
-BASELINE = "none"
-PAIRED = "± is a 95% interval, paired by seed; * is significant after Holm's adjustment per column."
+MEAN_CUT, LEAST_CUT, MEAN_PLANNING_CUT, MOST_MICROSECONDS = 5, 2, 2, 50  # the targets
 
 
-def optimum(task: str, run: Run) -> NDArray[np.float64]:
-    """Per trial; NaN where it is unknown."""
-    return np.broadcast_to(TASKS[task].optimum or run.trials["optimum"], len(run.trials))
+def verdict(is_met: bool) -> str:
+    return "met" if is_met else "missed"
 
 
-def excess(task: str, run: Run) -> NDArray[np.float64]:
-    """Each trial's mean shortfall from the optimum, in steps or in return."""
-    gap = run.trials["mean"] - optimum(task, run)
-    return gap if run.directory.score == "steps" else -gap
-
-
-def cut(task: str, baseline: Run, run: Run) -> str:
-    """How many times lower the excess is, with a paired bootstrap interval."""
-    before, after = excess(task, baseline), excess(task, run)
-    if math.isnan(before[0]) or np.array_equal(before, after):
-        return "–"
-
-    def ratio(before: NDArray[np.float64], after: NDArray[np.float64], axis: int) -> float:
-        return before.mean(axis) / after.mean(axis)
-
-    low, high = bootstrap((before, after), ratio, paired=True, random_state=0).confidence_interval
-    return f"{ratio(before, after, 0):.2f} ({low:.2f} to {high:.2f})"
-
-
-def differences(pairs: list[tuple[Run, Run]]) -> list[str]:
-    """Of each run's mean score from its baseline's."""
-    found = [paired_difference(run.trials["mean"], base.trials["mean"]) for base, run in pairs]
-    return [
-        "identical"
-        if np.array_equal(base.trials["mean"], run.trials["mean"])
-        else plus_minus(difference.estimate) + " *" * (p < LEVEL)
-        for (base, run), difference, p in zip(pairs, found, holm([d.p for d in found]), strict=True)
-    ]
-
-
-def step_rate(run: Run) -> float:
-    return float(run.trials["steps"].sum() / run.trials["seconds"].sum())
-
-
-def learner(run: Run) -> str:
-    return ", ".join(f"{run.config['algorithm'][key]:g}" for key in ("alpha", "lambda", "epsilon"))
-
-
-def across_tasks(standings: dict[str, Standings]) -> Table:
-    results = {task: found.runs for task, found in standings.items()}
-    tabu, trail = (
-        differences([(runs[BASELINE], runs[name]) for runs in results.values()])
-        for name in ("tabu", "trail")
-    )
+def excesses(title: str, results: dict[str, Runs]) -> Table:
     rows = [
         [
-            TASKS[task].title,
-            learner(runs[BASELINE]),
-            runs[BASELINE].directory.score,
-            plus_minus(runs[BASELINE].summary["mean"]),
-            tabu[row],
-            trail[row],
-            cut(task, runs[BASELINE], runs["trail"]),
-            f"{step_rate(runs['trail']) / step_rate(runs[BASELINE]):.2f}",
+            TASKS[name].title,
+            runs["sarsa"].directory.score,
+            f"{optimum(name, runs['sarsa']).mean():.4g}",
+            *(plus_minus(estimate(excess(name, runs[m]))) if m in runs else "–" for m in METHODS),
         ]
-        for row, (task, runs) in enumerate(results.items())
+        for name, runs in results.items()
     ]
-    header = ["scenario", "α, λ, ε", "score", "SARSA(λ)", "Δ tabu", "Δ trail", "excess cut", "rate"]
-    notes = [PAIRED, "The last two columns are trail's; its rate is steps a second over SARSA's."]
-    return Table("Tabu and trail against tuned SARSA(λ)", header, rows, notes, text_columns=3)
+    note = f"The gap from a trial's mean over {EPISODES} episodes to the optimum, ± a 95% interval."
+    header = ["task", "score", "optimum", *METHODS.values()]
+    return Table(f"{title}: excess", header, rows, [note], text_columns=2)
 
 
-def within_task(task: str, standings: Standings) -> Table:
-    runs, tuned = standings
-    baseline = runs[BASELINE]
-    changes = ["–", *differences([(baseline, run) for run in runs.values() if run is not baseline])]
-    rows = [
-        [
-            name,
-            tuned[name],
-            plus_minus(estimate(excess(task, run))),
-            change,
-            cut(task, baseline, run),
-        ]
-        for (name, run), change in zip(runs.items(), changes, strict=True)
+def microseconds(run: Run) -> float:
+    return float(1e6 * run.trials["seconds"].sum() / run.trials["steps"].sum())
+
+
+def cuts(title: str, results: dict[str, Runs]) -> Table:
+    rng = np.random.default_rng(0)
+
+    def against(*rivals: str) -> dict[str, Cut]:
+        return {
+            name: Cut.of(
+                [excess(name, runs[r]) for r in rivals], excess(name, runs["planner"]), rng
+            )
+            for name, runs in results.items()
+        }
+
+    sarsa, planning = against("sarsa"), against(*PLANNING_RIVALS)
+    costs = {name: microseconds(runs["planner"]) for name, runs in results.items()}
+    rows = [[TASKS[n].title, str(sarsa[n]), str(planning[n]), f"{costs[n]:.1f}"] for n in results]
+    mean, planning_mean = (Cut.geometric_mean([*found.values()]) for found in (sarsa, planning))
+    rows.append(["Geometric mean", str(mean), str(planning_mean), ""])
+    least = min(cut.value for cut in sarsa.values())
+    short = [TASKS[name].title for name, cut in sarsa.items() if cut.value < LEAST_CUT]
+    slowest = max((costs[n] for n in costs if TASKS[n].dimensions <= FEW_DIMENSIONS), default=0)
+    notes = [
+        "A cut is the rival's excess over the planner's, with a paired bootstrap's 95% interval.",
+        f"Target 1, a cut of {MEAN_CUT} against SARSA(λ) and of {LEAST_CUT} on every task: "
+        f"{verdict(mean.value >= MEAN_CUT and not short)}, at {mean.value:.2f} and {least:.2f}."
+        + f" Under {LEAST_CUT}: {'; '.join(short)}."
+        * bool(short),
+        f"Target 2, a cut of {MEAN_PLANNING_CUT} against the better planning rival: "
+        f"{verdict(planning_mean.value >= MEAN_PLANNING_CUT)}, at {planning_mean.value:.2f}.",
+        f"Target 4, at most {MOST_MICROSECONDS} µs a step in up to {FEW_DIMENSIONS} dimensions: "
+        f"{verdict(slowest <= MOST_MICROSECONDS)}, at {slowest:.1f}.",
     ]
-    header = ["heuristic", "tuned to", "excess steps", "Δ", "excess cut"]
-    return Table(f"{TASKS[task].title}: every heuristic", header, rows, [PAIRED], text_columns=2)
+    header = ["task", "against SARSA(λ)", "against the better planning rival", "µs a step"]
+    return Table(f"{title}: the planner's cut", header, rows, notes)
