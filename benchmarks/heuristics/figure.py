@@ -27,7 +27,8 @@ def panel(axes: Axes, name: str, runs: Runs) -> None:
             middles, mean, label=label, zorder=5 - index, linewidth=1.5 if index else 2.2, **style
         )
         axes.fill_between(middles, low, high, color=style["color"], alpha=0.15, linewidth=0)
-    axes.axhline(optimum(name, runs["sarsa"]).mean(), color="0.3", linewidth=0.8, label="optimum")
+    best = optimum(name, runs["sarsa"]).mean()
+    axes.plot([1, EPISODES], [best, best], color="0.3", linewidth=0.8, label="optimum")
     axes.set(title=TASKS[name].title, xscale="log", xlim=(1, EPISODES), ylabel=SCORE_LABELS[score])
     if score == "steps":
         axes.set_yscale("log")

@@ -107,7 +107,7 @@ DEVELOPMENT = {
     "drone": Task("Drone", plugin("drone"), 100, groups=DRONE_GROUPS),
     "maze": maze("Maze 30×30", 30),
     "maze_small": maze("Maze 15×15", 15),
-    "windy": maze("Windy maze", 12, density=0.1, slip=0.2, wind=WIND),
+    "windy": maze("Windy maze", 12, density=0.1, slip=0.2, wind=WIND, max_steps=200),
     "river": Task("RiverSwim", named("river_swim"), 3, is_table=True, suits_tiles=False),
     "deep_sea": Task("Deep Sea", named("deep_sea"), 1, is_table=True, suits_tiles=False),
     "cliff": toy_text("CliffWalking", "CliffWalking-v1", 13, suits_trail=True),

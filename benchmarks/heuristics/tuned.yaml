@@ -35,6 +35,48 @@ car:
     tiling.layers: 1
     tiling.name: tiles
     tiling.tiles: [32, 20]
+car3d:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 1
+    algorithm.epsilon.start: 0
+    algorithm.epsilon.decay: 0.6
+    algorithm.initial_value: 0
+    algorithm.alpha.start: 1.6
+    algorithm.alpha.decay: 0.997
+    algorithm.lambda: 0.8
+    tiling.layers: 32
+    tiling.name: tiles
+    tiling.groups:
+    - [0, 1]
+    - [2, 3]
+    tiling.tiles: [4, 4, 3, 3]
+  dyna:
+    algorithm.name: dyna_q
+    algorithm.gamma: 0.997
+    algorithm.epsilon.start: 0.3
+    algorithm.epsilon.decay: 0.6
+    algorithm.initial_value: -15.0
+    algorithm.alpha.start: 0.2
+    algorithm.alpha.decay: 0.997
+    algorithm.planning_steps: 10
+    tiling.layers: 16
+    tiling.name: tiles
+    tiling.groups:
+    - [0, 1]
+    - [2, 3]
+    tiling.tiles: [6, 8, 5, 6]
+  sweeping:
+    algorithm.name: prioritized_sweeping
+    algorithm.gamma: 0.997
+    algorithm.epsilon.start: 0.01
+    algorithm.epsilon.decay: 0.8
+    algorithm.initial_value: 0
+    algorithm.alpha: 0.03
+    algorithm.planning_steps: 5
+    tiling.layers: 1
+    tiling.name: tiles
+    tiling.tiles: [3, 3, 1, 3]
 acrobot:
   sarsa:
     algorithm.name: sarsa
@@ -337,6 +379,71 @@ beam:
     tiling.layers: 1
     tiling.name: tiles
     tiling.tiles: [5, 5, 6]
+drone:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 0.99
+    algorithm.epsilon.start: 0.1
+    algorithm.epsilon.decay: 0.99
+    algorithm.initial_value: 30.0
+    algorithm.alpha.start: 1
+    algorithm.alpha.decay: 0.99
+    algorithm.lambda: 0.8
+    tiling.layers: 32
+    tiling.name: tiles
+    tiling.groups:
+    - [1, 4]
+    - [2, 5]
+    - [0, 2, 3]
+    - [0, 1, 2, 3, 4, 5]
+    tiling.tiles: [4, 6, 5, 4, 5, 6, 5, 5]
+  dyna:
+    algorithm.name: dyna_q
+    algorithm.gamma: 0.99
+    algorithm.epsilon.start: 0.03
+    algorithm.epsilon.decay: 0.97
+    algorithm.initial_value: 100
+    algorithm.alpha.start: 0.3
+    algorithm.alpha.decay: 1
+    algorithm.planning_steps: 20
+    tiling.layers: 16
+    tiling.name: tiles
+    tiling.groups:
+    - [1, 4]
+    - [2, 5]
+    - [0, 2, 3]
+    - [0, 1, 2, 3, 4, 5]
+    tiling.tiles: [3, 4, 4, 4, 3, 4, 5, 4]
+  sweeping:
+    algorithm.name: prioritized_sweeping
+    algorithm.gamma: 0.98
+    algorithm.epsilon.start: 0.03
+    algorithm.epsilon.decay: 0.6
+    algorithm.initial_value: 30.0
+    algorithm.alpha: 0.03
+    algorithm.planning_steps: 2
+    tiling.layers: 1
+    tiling.name: tiles
+    tiling.tiles: [3, 3, 3, 3, 3, 3, 4, 3]
+maze:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 1
+    algorithm.epsilon.start: 0.01
+    algorithm.epsilon.decay: 0.9
+    algorithm.initial_value: -60
+    algorithm.alpha.start: 1
+    algorithm.alpha.decay: 0.99
+    algorithm.lambda: 0.7
+    tiling.layers: 32
+    tiling.name: tiles
+    tiling.tiles: [8, 10]
+  dyna: {algorithm.name: dyna_q, algorithm.gamma: 1, algorithm.epsilon.start: 0, algorithm.epsilon.decay: 0.9,
+    algorithm.initial_value: -90.0, algorithm.alpha.start: 0.75, algorithm.alpha.decay: 1, algorithm.planning_steps: 50,
+    algorithm.outcomes: 16, tiling.name: tabular}
+  sweeping: {algorithm.name: prioritized_sweeping, algorithm.gamma: 0.997, algorithm.epsilon.start: 0.003,
+    algorithm.epsilon.decay: 0.97, algorithm.initial_value: -60, algorithm.alpha: 1, algorithm.planning_steps: 10,
+    tiling.name: tabular}
 maze_small:
   sarsa:
     algorithm.name: sarsa
@@ -355,6 +462,34 @@ maze_small:
     algorithm.outcomes: 1, tiling.name: tabular}
   sweeping: {algorithm.name: prioritized_sweeping, algorithm.gamma: 0.98, algorithm.epsilon.start: 0,
     algorithm.epsilon.decay: 0.9, algorithm.initial_value: -30, algorithm.alpha: 0.03, algorithm.planning_steps: 2,
+    tiling.name: tabular}
+windy:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 1
+    algorithm.epsilon.start: 0.003
+    algorithm.epsilon.decay: 0.8
+    algorithm.initial_value: -24
+    algorithm.alpha.start: 1
+    algorithm.alpha.decay: 0.99
+    algorithm.lambda: 0.3
+    tiling.layers: 32
+    tiling.name: tiles
+    tiling.tiles: [3, 5]
+  dyna:
+    algorithm.name: dyna_q
+    algorithm.gamma: 0.98
+    algorithm.epsilon.start: 0.3
+    algorithm.epsilon.decay: 0.9
+    algorithm.initial_value: -7.2
+    algorithm.alpha.start: 0.2
+    algorithm.alpha.decay: 0.95
+    algorithm.planning_steps: 50
+    tiling.layers: 16
+    tiling.name: tiles
+    tiling.tiles: [5, 5]
+  sweeping: {algorithm.name: prioritized_sweeping, algorithm.gamma: 0.997, algorithm.epsilon.start: 0.01,
+    algorithm.epsilon.decay: 0.99, algorithm.initial_value: -7.2, algorithm.alpha: 0.1, algorithm.planning_steps: 10,
     tiling.name: tabular}
 river:
   sarsa: {algorithm.name: sarsa, algorithm.gamma: 0.98, algorithm.epsilon.start: 0, algorithm.epsilon.decay: 0.6,
