@@ -59,15 +59,15 @@ METHODS: dict[str, Callable[[Simulator, int], Optimum]] = {
     "puck": Induction(15, width=32, horizon=40),
     "boat": Induction((41, 41, 37), 8),
     "regulator": Induction(241, 32),
-    "beam": Induction((81, 161, 31), 8),
+    "beam": Induction((101, 201, 31), 12),
     "drone": survival,
     "inventory": Induction(samples=4000),
-    "fishery": Induction(161, 32),
-    "heating": Induction((76, 48, 49), 16),
-    "rocket": Induction((121, 113, 21), 8),
+    "fishery": Induction(321, 48),
+    "heating": Induction((76, 36, 49), 48),
+    "rocket": Induction((161, 141, 21), 16),
     "reach": Induction(2, width=1, horizon=0),
     "queues": Induction(samples=3000),
-    "racetrack": Induction(samples=100, horizon=30),
+    "racetrack": Induction(samples=1500, horizon=30),
 }
 
 
