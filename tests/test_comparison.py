@@ -22,6 +22,20 @@ def test_the_solver_finds_the_exact_optimum_of_river_swim():
     assert returns.mean() == pytest.approx(world.scenario.optimum, abs=0.08)  # 3 standard errors
 
 
+def test_a_controller_keeps_the_drone_aloft_until_the_time_limit():
+    world = Simulator(TASKS["drone"])
+    states, streams = world.starts(trials=20, episodes=20)
+    for _ in range(world.time_limit):
+        x, y, tilt, vx, vy, spin, wind, _ = states.T
+        turn = np.clip(0.12 * x + 0.15 * vx + wind / 9.8, -0.4, 0.4) - tilt - 0.25 * spin
+        height, one_rotor = y + 0.7 * vy, np.where(turn > 0, 2, 1)
+        actions = np.select(
+            [abs(turn) > 0.1, height < 0, height > 0.5], [one_rotor, 3, 0], one_rotor
+        )
+        states, _, running, streams = world.step(states, actions, streams)
+        assert running.all()
+
+
 def test_cuts_are_paired_and_against_the_better_rival():
     rng, ours = np.random.default_rng(0), np.array([1.0, 5.0, 30.0])
     cuts = [Cut.of([9 * ours, 2 * ours], ours, rng), Cut.of([8 * ours], ours, rng)]

@@ -47,6 +47,7 @@ class BreadthFirst:
 
 
 def survival(world: Simulator, trials: int) -> Optimum:
+    """The upper limit, where a controller in the tests reaches it."""
     return world.time_limit
 
 

@@ -24,10 +24,11 @@ class Cell(NamedTuple):
 
 
 EFFORTS = {"sarsa": Effort(50, 300_000), "dyna": Effort(20, 50_000), "sweeping": Effort(14, 40_000)}
-TABLE_FACTOR, FINAL_FACTOR, MOST_TRIALS = 3, 6, 20  # on the steps; a table's are cheaper
+TABLE_FACTOR = 3  # more steps in a table, where they are cheaper
+MOST_TRIALS, FINAL_FACTOR = 20, 6  # the finalists get that many times a round's trials
 ROUNDS, FIRST_EPISODES = 4, 50  # a brief round comes before these, since bad cells are slow
 ELITE, FINALISTS = 4, 3  # of a round
-HOPELESS = 15  # a trial that takes this many times the best one's steps
+HOPELESS = 15  # times the best cell's steps: where a trial can take that, cells are screened
 LOYALTY = 3  # how much likelier an elite cell's value is to be drawn than each of its neighbours
 
 RANGES = yaml.safe_load((CONFIGS / "rivals.yaml").read_text("utf-8"))["sweep"]
@@ -127,7 +128,7 @@ def tune_rival(task: Task, rival: str, hint: Settings, workers: int | None) -> S
         cells = ranked(task, block, 1, workers, FIRST_EPISODES)
         for left in reversed(range(ROUNDS)):
             block = {"grid": space.around(cells[:ELITE]), "samples": samples}
-            if HOPELESS * cells[0].steps < longest:  # weed out the slow cells on one trial
+            if HOPELESS * cells[0].steps < longest:
                 block = as_cases(ranked(task, block, 1, workers)[: samples // 2])
             cells = ranked(task, block, trials(cells[0]), workers)
             finalists += cells[:FINALISTS] if left < 2 else []
