@@ -596,3 +596,227 @@ inventory:
     tiling.layers: 1
     tiling.name: tiles
     tiling.tiles: [10]
+fishery:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 0.95
+    algorithm.epsilon.start: 1
+    algorithm.epsilon.decay: 0.8
+    algorithm.initial_value: 5.0
+    algorithm.alpha.start: 0.5
+    algorithm.alpha.decay: 0.98
+    algorithm.lambda: 0.7
+    tiling.layers: 8
+    tiling.name: tiles
+    tiling.tiles: [6, 12]
+  dyna:
+    algorithm.name: dyna_q
+    algorithm.gamma: 0.95
+    algorithm.epsilon.start: 1
+    algorithm.epsilon.decay: 0.8
+    algorithm.initial_value: 15.0
+    algorithm.alpha.start: 0.05
+    algorithm.alpha.decay: 0.99
+    algorithm.planning_steps: 10
+    tiling.layers: 16
+    tiling.name: tiles
+    tiling.tiles: [4, 5]
+  sweeping:
+    algorithm.name: prioritized_sweeping
+    algorithm.gamma: 0.99
+    algorithm.epsilon.start: 0.3
+    algorithm.epsilon.decay: 0.97
+    algorithm.initial_value: 5.0
+    algorithm.alpha: 0
+    algorithm.planning_steps: 5
+    tiling.layers: 1
+    tiling.name: tiles
+    tiling.tiles: [20, 16]
+heating:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 0.95
+    algorithm.epsilon.start: 0.01
+    algorithm.epsilon.decay: 1
+    algorithm.initial_value: -9.0
+    algorithm.alpha.start: 1
+    algorithm.alpha.decay: 0.99
+    algorithm.lambda: 0.8
+    tiling.layers: 32
+    tiling.name: tiles
+    tiling.tiles: [6, 12, 5]
+  dyna:
+    algorithm.name: dyna_q
+    algorithm.gamma: 0.95
+    algorithm.epsilon.start: 0.01
+    algorithm.epsilon.decay: 0.6
+    algorithm.initial_value: -9.0
+    algorithm.alpha.start: 1.6
+    algorithm.alpha.decay: 0.98
+    algorithm.planning_steps: 20
+    tiling.layers: 16
+    tiling.name: tiles
+    tiling.tiles: [8, 6, 5]
+  sweeping:
+    algorithm.name: prioritized_sweeping
+    algorithm.gamma: 0.95
+    algorithm.epsilon.start: 0
+    algorithm.epsilon.decay: 0.97
+    algorithm.initial_value: -9.0
+    algorithm.alpha: 0.3
+    algorithm.planning_steps: 10
+    tiling.layers: 1
+    tiling.name: tiles
+    tiling.tiles: [8, 10, 12]
+rocket:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 0.95
+    algorithm.epsilon.start: 0.1
+    algorithm.epsilon.decay: 0.8
+    algorithm.initial_value: 0.045
+    algorithm.alpha.start: 0.75
+    algorithm.alpha.decay: 0.997
+    algorithm.lambda: 0.9
+    tiling.layers: 32
+    tiling.name: tiles
+    tiling.tiles: [12, 20, 10]
+  dyna:
+    algorithm.name: dyna_q
+    algorithm.gamma: 0.99
+    algorithm.epsilon.start: 0
+    algorithm.epsilon.decay: 0.9
+    algorithm.initial_value: 0.045
+    algorithm.alpha.start: 0.75
+    algorithm.alpha.decay: 0.997
+    algorithm.planning_steps: 20
+    tiling.layers: 16
+    tiling.name: tiles
+    tiling.tiles: [16, 12, 10]
+  sweeping:
+    algorithm.name: prioritized_sweeping
+    algorithm.gamma: 0.98
+    algorithm.epsilon.start: 0
+    algorithm.epsilon.decay: 0.97
+    algorithm.initial_value: 0.045
+    algorithm.alpha: 0.03
+    algorithm.planning_steps: 10
+    tiling.layers: 1
+    tiling.name: tiles
+    tiling.tiles: [16, 16, 20]
+reach:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 0.7
+    algorithm.epsilon.start: 0.3
+    algorithm.epsilon.decay: 0.99
+    algorithm.initial_value: -3.0
+    algorithm.alpha.start: 1
+    algorithm.alpha.decay: 0.99
+    algorithm.lambda: 0.98
+    tiling.layers: 32
+    tiling.name: tiles
+    tiling.groups:
+    - [0, 3]
+    - [1, 4]
+    - [2, 5]
+    tiling.tiles: [5, 4, 5, 5, 5, 5]
+  dyna:
+    algorithm.name: dyna_q
+    algorithm.gamma: 0.7
+    algorithm.epsilon.start: 1
+    algorithm.epsilon.decay: 0.97
+    algorithm.initial_value: -1.0
+    algorithm.alpha.start: 0.5
+    algorithm.alpha.decay: 1
+    algorithm.planning_steps: 20
+    tiling.layers: 16
+    tiling.name: tiles
+    tiling.groups:
+    - [0, 3]
+    - [1, 4]
+    - [2, 5]
+    tiling.tiles: [5, 5, 5, 5, 6, 5]
+  sweeping:
+    algorithm.name: prioritized_sweeping
+    algorithm.gamma: 0.7
+    algorithm.epsilon.start: 0.03
+    algorithm.epsilon.decay: 0.97
+    algorithm.initial_value: 3.0
+    algorithm.alpha: 0.3
+    algorithm.planning_steps: 20
+    tiling.layers: 1
+    tiling.name: tiles
+    tiling.tiles: [4, 5, 4, 5, 4, 5]
+queues:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 0.997
+    algorithm.epsilon.start: 0.03
+    algorithm.epsilon.decay: 0.3
+    algorithm.initial_value: -75.0
+    algorithm.alpha.start: 0.75
+    algorithm.alpha.decay: 0.98
+    algorithm.lambda: 0.8
+    tiling.layers: 32
+    tiling.name: tiles
+    tiling.tiles: [2, 2, 2]
+  dyna:
+    algorithm.name: dyna_q
+    algorithm.gamma: 0.98
+    algorithm.epsilon.start: 0.03
+    algorithm.epsilon.decay: 0.97
+    algorithm.initial_value: 0
+    algorithm.alpha.start: 0.3
+    algorithm.alpha.decay: 0.95
+    algorithm.planning_steps: 20
+    tiling.layers: 16
+    tiling.name: tiles
+    tiling.tiles: [2, 2, 2]
+  sweeping:
+    algorithm.name: prioritized_sweeping
+    algorithm.gamma: 1
+    algorithm.epsilon.start: 0.3
+    algorithm.epsilon.decay: 0.9
+    algorithm.initial_value: -150
+    algorithm.alpha: 0.03
+    algorithm.planning_steps: 5
+    tiling.layers: 1
+    tiling.name: tiles
+    tiling.tiles: [9, 9, 2]
+racetrack:
+  sarsa:
+    algorithm.name: sarsa
+    algorithm.gamma: 0.99
+    algorithm.epsilon.start: 0
+    algorithm.epsilon.decay: 1
+    algorithm.initial_value: -10
+    algorithm.alpha.start: 1.3
+    algorithm.alpha.decay: 0.99
+    algorithm.lambda: 0.3
+    tiling.layers: 32
+    tiling.name: tiles
+    tiling.tiles: [3, 3, 1, 2]
+  dyna:
+    algorithm.name: dyna_q
+    algorithm.gamma: 1
+    algorithm.epsilon.start: 0.003
+    algorithm.epsilon.decay: 0.99
+    algorithm.initial_value: -10
+    algorithm.alpha.start: 0.3
+    algorithm.alpha.decay: 0.98
+    algorithm.planning_steps: 50
+    tiling.layers: 16
+    tiling.name: tiles
+    tiling.tiles: [2, 2, 2, 2]
+  sweeping:
+    algorithm.name: prioritized_sweeping
+    algorithm.gamma: 0.997
+    algorithm.epsilon.start: 0.1
+    algorithm.epsilon.decay: 0.97
+    algorithm.initial_value: -6.0
+    algorithm.alpha: 0
+    algorithm.planning_steps: 10
+    tiling.layers: 1
+    tiling.name: tiles
+    tiling.tiles: [3, 3, 4, 3]
