@@ -1,6 +1,7 @@
 """The settings of a whole experiment, and of a sweep over experiments."""
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -8,8 +9,10 @@ from pydantic import Field, model_validator
 
 from harlcli.agents import ALGORITHMS
 from harlcli.agents.settings import AlgorithmSettings
+from harlcli.core.scenario import Dimension
 from harlcli.features import REPRESENTATIONS
 from harlcli.features.settings import RepresentationSettings
+from harlcli.features.tiles import affordable
 from harlcli.heuristics import HEURISTICS
 from harlcli.heuristics.settings import HeuristicSettings
 from harlcli.scenarios import SCENARIOS
@@ -100,6 +103,15 @@ class Config(Settings):
     @property
     def components(self) -> list[Component]:
         return [part for _, part in self if isinstance(part, Component)]
+
+    def tiling_for(self, dimensions: Sequence[Dimension]) -> RepresentationSettings:
+        """The learner's features, given or by default."""
+        usual = self.tiling or self.algorithm.default_tiling(dimensions)
+        return (
+            affordable(usual, dimensions)
+            if self.heuristic.acts_alone and not self.tiling
+            else usual
+        )
 
     @property
     def layout_seed(self) -> int:

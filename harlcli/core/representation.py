@@ -131,7 +131,7 @@ class Observer(Struct):
         tiles: Representation | None = None,
     ) -> None:
         self.representation, self.tiles = representation, tiles or representation
-        self.scenario, self.has_masks = scenario, type(scenario).allowed is not Scenario.allowed
+        self.scenario, self.has_masks = scenario, scenario.has_masks
         self.has_own_tiles = self.tiles is not representation
         self.states = StateStore(RECENT, len(scenario.dimensions))
         self.masks = zeros((RECENT, padded(scenario.actions)))

@@ -66,6 +66,10 @@ class Scenario(Struct):
         self.first_action = 0  # what users call action 0
         self.reward_threshold: float | None = None  # the mean return at which it counts as solved
 
+    @property
+    def has_masks(self) -> bool:
+        return type(self).allowed is not Scenario.allowed
+
     def begin_trial(self, rng: Random) -> None:
         """Draw whatever stays the same for a whole trial."""
 

@@ -10,5 +10,6 @@ HEURISTICS = Registry(
     saved="saved:SavedSettings",
     tabu="tabu:TabuSettings",
     trail="trail.settings:TrailSettings",
+    planner="planner.settings:PlannerSettings",
     custom="custom:CustomHeuristicSettings",
 )

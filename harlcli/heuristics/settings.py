@@ -26,6 +26,12 @@ class HeuristicSettings(Component):
         return self.is_given
 
     @property
+    def acts_alone(self) -> bool:
+        """Whether it chooses every action and explores by itself. The learner then needs no ε,
+        and its features cannot change the result."""
+        return False
+
+    @property
     def source_run(self) -> Path | dict[str, Any] | None:
         """The run whose agents it is given: a directory, or a config to train first."""
         return None

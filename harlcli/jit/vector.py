@@ -44,6 +44,20 @@ def exp(vector: Vector) -> Vector:
     return np.exp(vector)
 
 
+def sqrt(vector: Vector) -> Vector:
+    return np.sqrt(vector)
+
+
+def maximum(one: Vector, other: Vector | float) -> Vector:
+    """Lane by lane; `other` if either is NaN."""
+    return np.where(one > other, one, other)
+
+
+def minimum(one: Vector, other: Vector | float) -> Vector:
+    """Lane by lane; `other` if either is NaN."""
+    return np.where(one < other, one, other)
+
+
 def where(mask: Mask, chosen: Vector | float, otherwise: Vector | float) -> Vector:
     return np.where(mask, chosen, otherwise)
 

@@ -23,7 +23,7 @@ def assemble(job: Job, source: Arrays | None = None) -> Trial:
     q = ActionValues()
     if config.algorithm.uses_features:
         with _sized("tiling", f"with {len(scenario.dimensions)} dimensions, {SMALLER_TILING}"):
-            tiling = config.tiling or config.algorithm.default_tiling(scenario.dimensions)
+            tiling = config.tiling_for(scenario.dimensions)
             representation = tiles = tiling.build(scenario.dimensions)
             if config.heuristic.uses_tiles and not tiling.is_tiled:
                 tiles = tiling.tiles_beside(scenario.dimensions)

@@ -4,6 +4,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from harlcli.config.schema import Config
 from harlcli.core.scenario import Dimension
 from harlcli.core.trial import Trial
 from harlcli.errors import HarlError
@@ -14,17 +15,19 @@ ENOUGH_STATES = 500  # to say that they keep to a small part of the range
 OFTEN = 0.1  # the share of steps on which a dimension changes, if it is more than an event
 
 
-def require_true_bounds(trial: Trial, tiling: Any) -> None:
+def require_true_bounds(trial: Trial, config: Config) -> None:
     """Whether it raises by the end of a trial does not depend on how often it is called."""
     scenario, seen = trial.scenario, trial.seen
     if scenario.trusted or scenario.trusts_bounds or not trial.agent.training:
         return
+    tiling: Any = config.tiling
     given = getattr(tiling, "bounds", None)
     for d, dimension in enumerate(scenario.dimensions):
         excess = max(dimension.low - seen.low[d], seen.high[d] - dimension.high)
         if excess > _tolerance(dimension) and (dimension.categorical or not given):
             _refuse(trial, d, "which is outside")
-    if given or not hasattr(tiling, "tiles") or not trial.finished() or seen.count < ENOUGH_STATES:
+    needs_fine_tiles = hasattr(tiling, "tiles") and not config.heuristic.acts_alone
+    if given or not needs_fine_tiles or not trial.finished() or seen.count < ENOUGH_STATES:
         return
     low, high, _, categorical = np.array(scenario.dimensions).T
     tiles_spanned = (seen.high - seen.low) * (np.array(tiling.tiles) - 1)

@@ -119,10 +119,13 @@ def _with_defaults(config: Config, trial: Trial) -> Config:
     scenario, evaluation = trial.scenario, config.evaluation
     if evaluation and evaluation.threshold is None:
         evaluation = evaluation.model_copy(update={"threshold": scenario.reward_threshold})
+    algorithm = config.algorithm.resolved(scenario)
+    if config.heuristic.acts_alone and "epsilon" not in algorithm.model_fields_set:
+        algorithm = algorithm.model_copy(update={"epsilon": 0.0})
     defaults = {
         "scenario": config.scenario.resolved(scenario),
-        "algorithm": config.algorithm.resolved(scenario),
-        "tiling": config.tiling or config.algorithm.default_tiling(scenario.dimensions),
+        "algorithm": algorithm,
+        "tiling": config.tiling_for(scenario.dimensions),
         "evaluation": evaluation,
     }
     return config.model_copy(update=defaults)

@@ -148,7 +148,7 @@ class TrialRunner:
         with trial.scenario.opened():
             while True:
                 log.append(self.advance(**self._next_evaluation()))
-                require_true_bounds(trial, self.config.tiling)
+                require_true_bounds(trial, self.config)
                 if self.config.evaluation and (trial.paused() or trial.finished()):
                     evaluations.extend(self._evaluate())
                 if trial.finished():

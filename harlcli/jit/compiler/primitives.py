@@ -70,11 +70,24 @@ for comparison, symbol in (
     _elementwise(comparison, as_mask, _compare(symbol))
 
 
+def _select(symbol: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, *pair: builder.select(builder.fcmp_ordered(symbol, *pair), *pair)
+
+
+_elementwise(vector.maximum, as_vector, _select(">"))
+_elementwise(vector.minimum, as_vector, _select("<"))
+
+
 def _intrinsic(name: str) -> Emit:
     return lambda e: e.call(f"llvm.{name}.v{e.returns.width}f64", e.returns.vector, e.values[0])
 
 
-for unary, name in ((abs, "fabs"), (vector.floor, "floor"), (vector.exp, "exp")):
+for unary, name in (
+    (abs, "fabs"),
+    (vector.floor, "floor"),
+    (vector.exp, "exp"),
+    (vector.sqrt, "sqrt"),
+):
     primitive(unary, VectorType, returns=as_vector)(_intrinsic(name))
 
 
@@ -149,7 +162,7 @@ def _total(e: Emitter) -> Any:
 
 @primitive(vector.largest, VectorType, returns=types.float64)
 def _largest(e: Emitter) -> Any:
-    return e.reduce(lambda a, b: e.builder.select(e.builder.fcmp_ordered(">", a, b), a, b))
+    return e.reduce(lambda a, b: _select(">")(e.builder, a, b))
 
 
 @primitive(vector.gather, RowsType, TilesType, returns=lambda table, tiles: table.row)

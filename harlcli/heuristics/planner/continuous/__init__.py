@@ -1,0 +1,1 @@
+"""Simulated learning in a model of regression trees."""

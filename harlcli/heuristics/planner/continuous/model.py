@@ -1,0 +1,144 @@
+"""Trees that predict a step: its move, its reward, whether it ends, and what is then allowed.
+
+As in TEXPLORE (Hester and Stone, 2013), they predict the change of state and not the next state.
+"""
+
+import math
+
+from harlcli.core.scenario import Scenario
+from harlcli.heuristics.planner.continuous.coordinates import Coordinates
+from harlcli.heuristics.planner.continuous.memory import CAPACITY, REWARD, TERMINAL, Memory
+from harlcli.heuristics.planner.continuous.tree import Tree
+from harlcli.jit.struct import Fixed, Floats, Struct, Vector, zeros
+from harlcli.jit.vector import lane, padded, where
+
+WORK = 50.0  # samples and nodes that each tree may pass through for a real step, at an effort of 1
+SAVINGS = 4.0  # the most work that it may save up or owe, in growings
+GROWTH = 0.03  # a tree is grown again only when this share of the memory is new
+
+
+class Allowance(Struct):
+    """Says when a tree is to be grown again."""
+
+    credit: float
+    added: int  # to the memory, when it was last grown; negative if it is known to be wrong
+
+    def clear(self) -> None:
+        self.credit, self.added = 0.0, -1
+
+    def is_due(self, income: float, tree: Tree, memory: Memory) -> bool:
+        self.credit = min(self.credit + income, SAVINGS * tree.work + income)
+        if self.added < 0:
+            is_due = self.credit > -SAVINGS * tree.work
+        else:
+            is_due = memory.added - self.added > GROWTH * memory.count and self.credit >= tree.work
+        if is_due:
+            self.credit, self.added = self.credit - tree.work, memory.added
+        return is_due
+
+
+class TreeModel(Struct):
+    dimensions: Fixed[int]
+    has_masks: Fixed[bool]
+    coordinates: Coordinates
+    memory: Memory
+    moves: Tree  # these two go by the point that a step leaves
+    rewards: Tree
+    endings: Tree  # and these by the point that it reaches
+    masks: Tree
+    moves_allowance: Allowance
+    rewards_allowance: Allowance
+    endings_allowance: Allowance
+    income: float
+    # The rewards that it predicts for the steps in memory, in which noise has been averaged out.
+    best_rewards: Floats  # by action
+    best_reward: float
+    worst_reward: float
+
+    def __init__(
+        self, scenario: Scenario, coordinates: Coordinates, memory: Memory, effort: float
+    ) -> None:
+        size, actions = len(scenario.dimensions), scenario.actions
+        super().__init__(dimensions=size, coordinates=coordinates, memory=memory)
+        self.has_masks, self.income = scenario.has_masks, effort * WORK
+        self.moves = Tree(CAPACITY, size, actions, size, padded(size + 1), linear=True)
+        self.rewards = Tree(CAPACITY, size, actions, 1, 2, linear=True)
+        self.endings = Tree(CAPACITY, size, actions, 2, 2, linear=False)
+        room = CAPACITY if self.has_masks else 1
+        self.masks = Tree(room, size, actions, actions, padded(actions), linear=False)
+        self.moves_allowance, self.rewards_allowance = Allowance(), Allowance()
+        self.endings_allowance, self.best_rewards = Allowance(), zeros(actions)
+
+    def clear(self) -> None:
+        for allowance in (self.moves_allowance, self.rewards_allowance, self.endings_allowance):
+            allowance.clear()
+        self.moves.work, self.rewards.work, self.endings.work = 1, 1, 1
+
+    def with_action(self, point: Vector, action: float) -> Vector:
+        return where(lane(point, self.dimensions), action, point)
+
+    def mispredicts_ending(self, point: Vector, terminal: bool, chance: int) -> bool:
+        """Whether a draw at a point differs from what happened. If so, the tree is grown again."""
+        endings = self.endings
+        if self.endings_allowance.added < 0:
+            return True
+        endings.points[0] = point  # free once it has grown
+        is_wrong = endings.sample(endings.leaf(endings.points, 0), chance)[TERMINAL] != terminal
+        if is_wrong:
+            self.endings_allowance.added = -1
+        return bool(is_wrong)
+
+    def update(self) -> None:
+        """Grow again the trees that are due."""
+        if self.moves_allowance.is_due(self.income, self.moves, self.memory):
+            self.fit_moves()
+        if self.rewards_allowance.is_due(self.income, self.rewards, self.memory):
+            self.fit_rewards()
+        if self.endings_allowance.is_due(2 * self.income, self.endings, self.memory):
+            self.fit_endings()
+            if self.has_masks:
+                self.fit_masks()
+
+    def fit_moves(self) -> None:
+        memory, tree = self.memory, self.moves
+        for i in range(memory.count):
+            move = self.coordinates.move(memory.points[i], memory.next_points[i])
+            tree.points[i], tree.targets[i] = memory.points[i], self.with_action(move, 0.0)
+        tree.grow(memory.count)
+
+    def fit_rewards(self) -> None:
+        """Of the steps that go on. The reward of an ending comes with the ending."""
+        memory, tree, samples = self.memory, self.rewards, 0
+        for i in range(memory.count):
+            if not memory.outcomes[i][TERMINAL]:
+                tree.points[samples] = memory.points[i]
+                tree.targets[samples] = where(lane(tree.no_y, 0), memory.outcomes[i][REWARD], 0.0)
+                samples += 1
+        tree.grow(samples)
+        self.best_reward, self.worst_reward = (-math.inf, math.inf) if samples else (0.0, 0.0)
+        for action in range(tree.actions):
+            self.best_rewards[action] = -math.inf
+        for node in range(tree.nodes):
+            start = int(tree.starts[node])
+            for i in range(start, start + int(tree.sizes[node]) * int(tree.lefts[node] == node)):
+                action = tree.action(i)
+                reward = tree.mean(node, tree.points[i], action)[0]
+                self.best_rewards[action] = max(self.best_rewards[action], reward)
+                self.best_reward = max(self.best_reward, reward)
+                self.worst_reward = min(self.worst_reward, reward)
+
+    def fit_endings(self) -> None:
+        memory, tree = self.memory, self.endings
+        for i in range(memory.count):
+            tree.points[i] = memory.next_points[i]
+            tree.targets[i] = memory.outcomes[i] * memory.outcomes[i][TERMINAL]
+        tree.grow(memory.count)
+
+    def fit_masks(self) -> None:
+        memory, tree, samples = self.memory, self.masks, 0
+        for i in range(memory.count):
+            if not memory.outcomes[i][TERMINAL]:
+                tree.points[samples] = self.with_action(memory.next_points[i], 0.0)
+                tree.targets[samples] = memory.next_masks[i]
+                samples += 1
+        tree.grow(samples)

@@ -1,0 +1,126 @@
+"""Dyna (Sutton, 1990): after each real step, fit the model and learn from simulated ones."""
+
+import math
+
+import numpy as np
+
+from harlcli.core.episode import Observation, Transition
+from harlcli.core.scenario import Scenario
+from harlcli.heuristics.planner.base import Planner
+from harlcli.heuristics.planner.continuous.coordinates import Coordinates
+from harlcli.heuristics.planner.continuous.memory import Memory
+from harlcli.heuristics.planner.continuous.model import TreeModel
+from harlcli.heuristics.planner.continuous.simulator import ROLLOUTS, Simulator
+from harlcli.heuristics.planner.continuous.values import LAYERS, TileValues
+from harlcli.jit.struct import TileRows, Tiles, Vector, zeros
+
+STEPS = 320  # simulated after each real one, at an effort of 1
+WARM_UP = 8  # real steps before the first plan
+# A transition is remembered with a chance of this over its tile's visits, once there are enough.
+KEPT_PER_TILE, ENOUGH = 8.0, 500
+SEARCH_BONUS = 1.2  # as a multiple of what a step must cost
+FREE_STEP_BONUS = 1e-3  # where steps cost nothing, as a multiple of the smallest reward
+CAUTION = 0.3  # the share of a step's mean gain that is at risk in a novel state
+
+
+class ContinuousPlanner(Planner):
+    saved = ("rewards", "coordinates", "memory", "q")
+
+    coordinates: Coordinates
+    memory: Memory
+    q: TileValues
+    model: TreeModel
+    simulator: Simulator
+    rounds: int
+    scratch: TileRows
+
+    def __init__(self, scenario: Scenario, effort: float) -> None:
+        super().__init__()
+        dimensions, actions = len(scenario.dimensions), scenario.actions
+        self.coordinates, self.memory = (
+            Coordinates(scenario.dimensions),
+            Memory(dimensions, actions),
+        )
+        self.q = TileValues(dimensions, actions)
+        self.model = TreeModel(scenario, self.coordinates, self.memory, effort)
+        self.simulator = Simulator(scenario, self.model, self.q, self.rng)
+        self.rounds = round(effort * STEPS / ROLLOUTS)
+        self.scratch = zeros((1, LAYERS), np.uint32)
+
+    def begin_trial(self) -> None:
+        self.rewards.clear()
+        self.coordinates.clear()
+        self.q.draw_tiles(self.rng)
+        self.forget()
+
+    def forget(self) -> None:
+        self.coordinates.forget_points()
+        self.memory.clear()
+        self.model.clear()
+        self.q.lay_tiles(self.coordinates.period)  # over no range at all
+        self.simulator.abandon()
+
+    def begin_episode(self, observation: Observation) -> None:
+        if self.training:
+            self.find_angles(observation)
+            point = self.coordinates.point(observation.state)
+            self.coordinates.add(point)
+            self.memory.add_start(point)
+
+    def find_angles(self, observation: Observation) -> bool:
+        has_changed = self.coordinates.find_angles(observation.state)
+        if has_changed:
+            self.forget()
+        return has_changed
+
+    def observe(self, transition: Transition) -> None:
+        left, action, reward, reached = transition
+        coordinates, memory, model, rng = self.coordinates, self.memory, self.model, self.rng
+        self.rewards.add(reward, reached.terminal)
+        if self.find_angles(reached):
+            coordinates.add(coordinates.point(reached.state))
+            return
+        point, next_point = coordinates.point(left.state), coordinates.point(reached.state)
+        coordinates.add_move(point, next_point)
+        point, next_point = model.with_action(point, action), model.with_action(next_point, action)
+        visits = self.q.visit(self.tiles(next_point))
+        is_surprise = model.mispredicts_ending(next_point, reached.terminal, rng.below(2**16))
+        if is_surprise or memory.count < ENOUGH or rng.random() * visits < KEPT_PER_TILE:
+            memory.add(point, reward, next_point, reached.terminal, reached.allowed, rng)
+
+    def tiles(self, point: Vector) -> Tiles:
+        self.scratch[0] = self.q.encode(point)
+        return self.scratch[0]  # type: ignore[no-any-return]
+
+    def action_values(self, observation: Observation) -> Vector:
+        point = self.coordinates.point(observation.state)
+        if self.training and not observation.is_last and self.memory.count >= WARM_UP:
+            self.plan(point)
+        return self.q.values(self.tiles(point))
+
+    def plan(self, here: Vector) -> None:
+        if self.q.is_outgrown(self.coordinates.high - self.coordinates.low):
+            self.q.lay_tiles(self.coordinates.span)
+            self.simulator.abandon()
+            for i in range(self.memory.count):
+                self.q.visit(self.tiles(self.memory.next_points[i]))
+        self.model.update()
+        self.set_objective()
+        for _ in range(self.rounds):
+            self.simulator.advance(here)
+
+    def set_objective(self) -> None:
+        """Until it finds a goal or a gain, it seeks novel states, by a bonus that outweighs the
+        cost that no state avoids. From then on it is wary of them, since the model errs there."""
+        model, rewards, objective = self.model, self.rewards, self.simulator.objective
+        rounding = 1e-6 * rewards.unit()
+        if rewards.has_goal(model.best_reward) or min(model.best_reward, rewards.best) > rounding:
+            objective.gamma, objective.length, objective.least_step_size = 0.99, 18, 0.02
+            objective.bonus = -rewards.deviation - CAUTION * max(rewards.mean, 0.0)
+            return
+        cost = FREE_STEP_BONUS * rewards.unit()
+        for action in range(len(model.best_rewards)):
+            if model.best_rewards[action] > -math.inf:
+                cost = max(cost, -model.best_rewards[action])
+        objective.gamma, objective.length, objective.least_step_size = 0.95, 30, 0.1
+        objective.bonus = SEARCH_BONUS * cost

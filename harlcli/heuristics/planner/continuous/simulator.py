@@ -1,0 +1,175 @@
+"""Short simulated episodes, from which the action values learn."""
+
+import numpy as np
+
+from harlcli.core.choice import best_score, pick
+from harlcli.core.random import Random
+from harlcli.core.scenario import Scenario
+from harlcli.heuristics.planner.continuous.memory import REWARD, STARTS, TERMINAL
+from harlcli.heuristics.planner.continuous.model import TreeModel
+from harlcli.heuristics.planner.continuous.tree import Tree
+from harlcli.heuristics.planner.continuous.values import LAYERS, TileValues
+from harlcli.jit.struct import Floats, Integers, Mask, Struct, Table, TileRows, Vector, zeros
+from harlcli.jit.vector import count, first, lane, padded, where
+
+ROLLOUTS = 8  # that advance together, so that the processor overlaps their waits
+ROOM = 32  # for the steps of each
+IDLE = -1  # in place of a length
+FROM_HERE, FROM_START = 0.4, 0.1  # the shares that begin there; the rest begin in the memory
+JITTER = 0.05  # of those that do not begin here, as a share of the range seen
+EPSILON = 0.1
+PERSISTENCE = 0.5  # the chance of repeating a random action, since one step often changes little
+LAMBDA = 0.8
+KEPT_AFTER_RANDOM = 0.4  # the share of λ that passes back through a random action
+SPREAD = 0.7  # the share of a greedy action's error that goes to the others, as most is the state's
+
+
+class Objective(Struct):
+    """What the simulations seek."""
+
+    gamma: float
+    bonus: float  # for a step into a wholly novel state; a penalty if negative
+    length: int  # of a rollout
+    least_step_size: float
+
+
+class Simulator(Struct):
+    """Rollout r keeps its step t in row r·ROOM + t."""
+
+    model: TreeModel
+    q: TileValues
+    objective: Objective
+    rng: Random
+    real_actions: Vector
+    lengths: Integers
+    points: Table
+    chances: Integers  # random bits for the step at hand
+    leaves: Integers
+    tiles: TileRows
+    masks: Table
+    actions: Integers
+    is_random: Integers  # whether the action was not greedy
+    rewards: Floats
+
+    def __init__(self, scenario: Scenario, model: TreeModel, q: TileValues, rng: Random) -> None:
+        super().__init__(model=model, q=q, objective=Objective(), rng=rng)
+        self.real_actions, rows = scenario.real_actions, ROLLOUTS * ROOM
+        self.lengths, self.chances, self.leaves = zeros((3, ROLLOUTS), np.int64)
+        self.points = zeros((ROLLOUTS, padded(len(scenario.dimensions) + 1)))
+        self.tiles = zeros((rows, LAYERS), np.uint32)
+        self.masks = zeros((rows, padded(scenario.actions)))
+        self.actions, self.is_random = zeros((2, rows), np.int32)
+        self.rewards = zeros(rows)
+
+    def abandon(self) -> None:
+        for rollout in range(ROLLOUTS):
+            self.lengths[rollout] = IDLE
+
+    def advance(self, here: Vector) -> None:
+        """Take one step of every rollout."""
+        model = self.model
+        for rollout in range(ROLLOUTS):
+            if self.lengths[rollout] == IDLE:
+                self.points[rollout], self.lengths[rollout] = self.start(here), 0
+            self.look(rollout)
+        for rollout in range(ROLLOUTS):
+            self.choose(rollout)
+        self.descend(model.rewards)
+        for rollout in range(ROLLOUTS):
+            row = self.row(rollout)
+            mean = model.rewards.mean(self.leaves[rollout], self.points[rollout], self.actions[row])
+            self.rewards[row] = min(max(mean[0], model.worst_reward), model.best_reward)
+        self.descend(model.moves)
+        for rollout in range(ROLLOUTS):
+            self.move(rollout)
+        self.descend(model.endings)
+        for rollout in range(ROLLOUTS):
+            ending = model.endings.sample(self.leaves[rollout], self.chances[rollout] >> 37)
+            if ending[TERMINAL]:
+                self.rewards[self.row(rollout)] = ending[REWARD]
+            self.lengths[rollout] += 1
+            if ending[TERMINAL] or self.lengths[rollout] >= self.objective.length:
+                self.finish(rollout, ending[TERMINAL] > 0.0)
+
+    def row(self, rollout: int) -> int:
+        return rollout * ROOM + int(self.lengths[rollout])
+
+    def start(self, here: Vector) -> Vector:
+        memory, coordinates, rng = self.model.memory, self.model.coordinates, self.rng
+        chance = rng.random()
+        if chance < FROM_HERE:
+            return here
+        point = memory.points[rng.below(memory.count)].copy()
+        if chance < FROM_HERE + FROM_START and memory.episodes:
+            point = memory.starts[rng.below(min(memory.episodes, STARTS))].copy()
+        jitter = JITTER * (coordinates.high - coordinates.low) * coordinates.fractional
+        for d in range(coordinates.dimensions):
+            point[d] = point[d] + jitter[d] * (rng.random() - 0.5)
+        return coordinates.confine(point)
+
+    def look(self, rollout: int) -> None:
+        """Find the tiles of a rollout's point, and the actions that it allows."""
+        row, masks = self.row(rollout), self.model.masks
+        self.tiles[row] = self.q.encode(self.points[rollout])
+        if self.model.has_masks:
+            mask = masks.sample(masks.leaf(self.points, rollout), self.rng.below(2**16))
+            self.masks[row] = mask if count(mask > 0.0) else self.real_actions
+
+    def allowed(self, row: int) -> Mask:
+        return (self.masks[row] if self.model.has_masks else self.real_actions) > 0.0
+
+    def choose(self, rollout: int) -> None:
+        """ε-greedily, but at random in the first step."""
+        row, chance = self.row(rollout), self.rng.bits()
+        q, allowed = self.q.values(self.tiles[row]), self.allowed(row)
+        is_best = (q >= best_score(q, allowed)) & allowed
+        action = first(is_best if count(is_best) else allowed)
+        if self.lengths[rollout] == 0 or chance & 0x7FF < EPSILON * 0x800:
+            action = pick(allowed, self.rng)
+        elif self.is_random[row - 1] and chance >> 11 & 0x3FF < PERSISTENCE * 0x400:
+            action = self.actions[row - 1] if allowed[self.actions[row - 1]] else action
+        self.actions[row], self.is_random[row] = action, not is_best[action]
+        self.points[rollout] = self.model.with_action(self.points[rollout], action)
+        self.chances[rollout] = chance
+
+    def descend(self, tree: Tree) -> None:
+        """Find the leaf of each rollout's point, a level at a time."""
+        for rollout in range(ROLLOUTS):
+            self.leaves[rollout] = 0
+        moved = 1
+        while moved:
+            moved = 0
+            for rollout in range(ROLLOUTS):
+                child = tree.child(self.leaves[rollout], self.points, rollout)
+                moved |= child ^ self.leaves[rollout]
+                self.leaves[rollout] = child
+
+    def move(self, rollout: int) -> None:
+        """By the leaf's mean and one of its residuals, which stands for noise."""
+        moves, leaf, point = self.model.moves, self.leaves[rollout], self.points[rollout]
+        action = self.actions[self.row(rollout)]
+        noise = moves.sample(leaf, self.chances[rollout] >> 21 & 0xFFFF)
+        reached = self.model.coordinates.confine(point + noise + moves.mean(leaf, point, action))
+        self.points[rollout] = self.model.with_action(reached, action)
+
+    def finish(self, rollout: int, terminal: bool) -> None:
+        """Learn from its λ-returns, from the last step back."""
+        q, objective, last = self.q, self.objective, self.row(rollout)
+        value = bonus = 0.0
+        if not terminal:
+            self.look(rollout)
+            value = best_score(q.values(self.tiles[last]), self.allowed(last))
+            bonus = objective.bonus * q.novelty(self.tiles[last])
+        target = value
+        for row in range(last - 1, rollout * ROOM - 1, -1):
+            tiles, action, is_random = self.tiles[row], self.actions[row], self.is_random[row]
+            ahead = value + LAMBDA * (target - value)
+            target = self.rewards[row] + bonus + objective.gamma * ahead
+            values, bonus = q.values(tiles), objective.bonus * q.novelty(tiles)
+            shares = where(lane(values, action), 1.0, 0.0 if is_random else SPREAD)
+            errors = (target - values[action]) * shares * self.real_actions
+            values = values + q.step(tiles, errors, objective.least_step_size)
+            value = best_score(values, self.allowed(row))
+            if is_random:
+                target = value + KEPT_AFTER_RANDOM * (target - value)
+        self.lengths[rollout] = IDLE

@@ -1,0 +1,49 @@
+"""What the rewards so far say of a task. They set the scale of a planner's optimism."""
+
+import math
+
+from harlcli.jit.struct import Struct
+
+RECENT_STEPS, RECENT_EPISODES = 200, 5  # that the means cover
+GOAL_STEPS = 10  # an ending is a goal if it pays more than this many of the best steps
+
+
+class RewardStatistics(Struct):
+    steps: int  # that did not terminate; the next four are of these
+    mean: float
+    deviation: float  # mean and absolute
+    best: float
+    worst: float
+    best_ending: float
+    smallest: float  # in magnitude, apart from 0
+    episodes: int
+    return_size: float  # the mean magnitude of a return
+
+    def clear(self) -> None:
+        self.steps, self.mean, self.deviation = 0, 0.0, 0.0
+        self.best, self.worst, self.best_ending = -math.inf, math.inf, -math.inf
+        self.smallest, self.episodes, self.return_size = math.inf, 0, 0.0
+
+    def add(self, reward: float, terminal: bool) -> None:
+        if reward:
+            self.smallest = min(self.smallest, abs(reward))
+        if terminal:
+            self.best_ending = max(self.best_ending, reward)
+            return
+        self.steps += 1
+        share = 1.0 / min(self.steps, RECENT_STEPS)
+        self.mean += share * (reward - self.mean)
+        self.deviation += share * (abs(reward - self.mean) - self.deviation)
+        self.best, self.worst = max(self.best, reward), min(self.worst, reward)
+
+    def add_return(self, total: float) -> None:
+        self.episodes += 1
+        self.return_size += (abs(total) - self.return_size) / min(self.episodes, RECENT_EPISODES)
+
+    def unit(self) -> float:
+        """The smallest reward that matters. While all have been 0, any number serves."""
+        return self.smallest if self.smallest < math.inf else 1.0
+
+    def has_goal(self, best_step: float) -> bool:
+        """Whether some way to end an episode is better than going on."""
+        return self.steps > 0 and self.best_ending > GOAL_STEPS * best_step

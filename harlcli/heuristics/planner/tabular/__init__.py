@@ -1,0 +1,1 @@
+"""Value iteration in a counted model, in which states share what an action does."""

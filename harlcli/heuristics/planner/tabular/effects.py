@@ -1,0 +1,104 @@
+"""What each action does in most states: by how much it shifts the state's number, and its reward.
+
+These shared effects are the base of a Dirichlet process, from which each state and action has its
+own distribution (Teh, Jordan, Beal and Blei, 2006).
+"""
+
+import math
+
+import numpy as np
+
+from harlcli.jit.struct import Integers, Struct, Table, Vector, zeros
+from harlcli.jit.vector import fill, lane, padded, total, where
+
+CAPACITY, NONE = 16, -1
+ENDS = 2**40  # in place of a shift: the episode ends in a state where it may also go on
+DISCOUNT = 0.9  # an effect that only one state has shown hardly counts, as in a Pitman-Yor process
+LEAST_CHANCE = 0.02  # of an outcome under the shared effects, when they are judged by it
+CONCENTRATION_RATE, MAX_CONCENTRATION = 0.4, 8.0
+
+
+class SharedEffects(Struct):
+    """Each table has a row per effect and a lane per action."""
+
+    count: int
+    shifts: Integers
+    chances: Table
+    rewards: Table
+    draws: Table  # how many outcomes it explains
+    reward_draws: Table  # and how many of their rewards
+    states: Table  # how many have shown it
+    unknown: Vector  # 1 for an action that has shown none
+    concentration: float  # κ: how many of a state's own outcomes the shared effects are worth
+
+    def __init__(self, actions: int) -> None:
+        self.shifts, self.unknown = zeros(CAPACITY, np.int64), zeros(padded(actions))
+        tables = zeros((5, CAPACITY, padded(actions)))
+        self.chances, self.rewards, self.draws, self.reward_draws, self.states = tables
+
+    def clear(self) -> None:
+        for effect in range(CAPACITY):
+            self.replace(effect, 0)
+        fill(self.rewards, 0.0)
+        self.count, self.concentration, self.unknown = 0, 1.0, self.chances[0] + 1.0
+
+    def replace(self, effect: int, shift: int) -> None:
+        nothing = 0.0 * self.unknown
+        self.shifts[effect], self.chances[effect], self.states[effect] = shift, nothing, nothing
+        self.draws[effect], self.reward_draws[effect] = nothing, nothing
+
+    def find(self, shift: int) -> int:
+        """A shift's row. A new one may displace one that only a single state has shown."""
+        rarest = 0
+        for effect in range(self.count):
+            if self.shifts[effect] == shift:
+                return effect
+            if total(self.states[effect]) < total(self.states[rarest]):
+                rarest = effect
+        if self.count < CAPACITY:
+            rarest, self.count = self.count, self.count + 1
+        elif total(self.states[rarest]) > 1.0:
+            return NONE
+        self.replace(rarest, shift)
+        return rarest
+
+    def add(self, effect: int, action: int, repeats: float, tries: float) -> float:
+        """Count an outcome that its state has had `repeats` times in `tries` of the action.
+        Returns the chance that it was drawn from the shared effects."""
+        kappa = self.concentration
+        shared = kappa * (LEAST_CHANCE + (0.0 if effect == NONE else self.chances[effect][action]))
+        share = shared / (repeats + shared)
+        slope = share - kappa / (tries + kappa)  # of the log likelihood, by log κ
+        self.concentration = min(kappa * math.exp(CONCENTRATION_RATE * slope), MAX_CONCENTRATION)
+        if effect != NONE:
+            taken = lane(self.unknown, action)
+            self.draws[effect] += where(taken, share, 0.0)
+            self.states[effect] += where(taken, 0.0 if repeats else 1.0, 0.0)
+            self.normalise()
+        return share
+
+    def add_reward(self, effect: int, action: int, reward: float, share: float) -> float:
+        """Returns the reward that was expected."""
+        taken, before = lane(self.unknown, action), self.reward_draws[effect][action]
+        expected = self.rewards[effect][action] if before else reward
+        mean = expected + (reward - expected) * share / (before + share)
+        self.reward_draws[effect] += where(taken, share, 0.0)
+        self.rewards[effect] = where(taken, mean, self.rewards[effect])
+        return float(expected)
+
+    def assume_reward(self, usual: float) -> None:
+        """For the effects that have only been seen to end an episode."""
+        for effect in range(self.count):
+            is_seen = self.reward_draws[effect] > 0.0
+            self.rewards[effect] = where(is_seen, self.rewards[effect], usual)
+
+    def normalise(self) -> None:
+        sums = 0.0 * self.unknown
+        for effect in range(self.count):
+            states = self.states[effect]
+            kept = 1.0 - DISCOUNT / where(states > 0.0, states, 1.0)
+            self.chances[effect] = self.draws[effect] * kept
+            sums = sums + self.chances[effect]
+        self.unknown = where(sums > 0.0, 0.0, 1.0)
+        for effect in range(self.count):
+            self.chances[effect] = self.chances[effect] / (sums + self.unknown)

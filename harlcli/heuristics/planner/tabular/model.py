@@ -1,0 +1,123 @@
+"""What has followed each action in each state, and what is known of the states not yet visited."""
+
+import math
+
+import numpy as np
+
+from harlcli.heuristics.planner.tabular.effects import ENDS, NONE, SharedEffects
+from harlcli.jit.struct import Floats, Integers, Mask, Struct, Table, Vector, zeros
+from harlcli.jit.vector import fill, lane, padded, where
+
+UNSEEN, VISITED, TERMINAL = range(3)
+EDGES_PER_STATE, LEAST_EDGES, MAX_EDGE_NUMBERS = 16, 2**16, 2**23
+REACHABLE = 0.8  # the chance, until it is aimed at, that an unseen state can be entered
+SUREST_AIM = 0.98  # so that one miss proves nothing
+
+
+class TableModel(Struct):
+    """An edge leads from a state to a successor, and has a count for each action. Edges are
+    numbered from 1, and termination leads to the `sink`."""
+
+    sink: int  # one more state than the scenario has
+    effects: SharedEffects
+    kinds: Integers
+    visited: Integers  # in order
+    visited_count: int
+    terminal_count: int
+    ending_rewards: Floats  # on entering a terminal state
+    blocked: Floats  # the chance that a state cannot be entered
+    forbidden: Table  # 1 where the latest mask forbade an action
+    tries: Table
+    reward_sums: Table
+    surplus_sums: Table  # of the rewards, over those of the shared effects
+    first_edges: Integers
+    edge_count: int
+    next_edges: Integers
+    successors: Integers
+    counts: Table
+
+    def __init__(self, states: int, actions: int) -> None:
+        self.sink, self.effects, width = states, SharedEffects(actions), padded(actions)
+        self.kinds, self.visited, self.first_edges = zeros((3, states + 1), np.int32)
+        self.ending_rewards, self.blocked = zeros((2, states + 1))
+        self.forbidden, self.tries, self.reward_sums, self.surplus_sums = zeros((4, states, width))
+        room = min(max(EDGES_PER_STATE * states, LEAST_EDGES), MAX_EDGE_NUMBERS // width)
+        edges = 1 + min(room, states * (states + 1))
+        self.next_edges, self.successors = zeros((2, edges), np.int32)
+        self.counts = zeros((edges, width))
+
+    def clear(self) -> None:
+        self.effects.clear()
+        for state in range(self.sink):
+            self.kinds[state], self.visited[state], self.first_edges[state] = UNSEEN, 0, 0
+            self.ending_rewards[state], self.blocked[state] = 0.0, 1.0 - REACHABLE
+        for edge in range(len(self.counts)):
+            self.next_edges[edge], self.successors[edge] = 0, 0
+        for table in (self.forbidden, self.tries, self.reward_sums, self.surplus_sums, self.counts):
+            fill(table, 0.0)
+        self.visited_count, self.terminal_count, self.edge_count = 0, 0, 0
+
+    def visit(self, state: int, allowed: Mask) -> None:
+        if self.kinds[state] != VISITED:
+            self.terminal_count -= self.kinds[state] == TERMINAL
+            self.kinds[state], self.blocked[state] = VISITED, 0.0
+            self.visited[self.visited_count] = state
+            self.visited_count += 1
+        self.forbidden[state] = where(allowed, 0.0, 1.0)
+
+    def add(
+        self, state: int, action: int, reward: float, reached: int, terminal: bool, usual: float
+    ) -> float:
+        """Returns by how much the reward beat the prediction. `usual` is a step's mean reward."""
+        is_terminal_state = terminal and self.kinds[reached] != VISITED
+        if is_terminal_state:
+            self.terminal_count += self.kinds[reached] == UNSEEN
+            self.kinds[reached], self.blocked[reached] = TERMINAL, 0.0
+            self.ending_rewards[reached] = reward
+        self.note_misses(state, action)
+        edge = self.edge(state, self.sink if terminal else reached)
+        if not edge:
+            return 0.0
+        effects, tries = self.effects, self.tries[state][action]
+        effect = effects.find(ENDS if terminal and not is_terminal_state else reached - state)
+        share = effects.add(effect, action, self.counts[edge][action], tries)
+        expected = reward if is_terminal_state else usual
+        if effect != NONE and not is_terminal_state:
+            expected = effects.add_reward(effect, action, reward, share)
+        effects.assume_reward(usual)
+        error = reward - expected - self.surplus_sums[state][action] / max(tries, 1.0)
+        taken = where(lane(effects.unknown, action), 1.0, 0.0)
+        self.counts[edge] += taken
+        self.tries[state] += taken
+        self.reward_sums[state] += taken * reward
+        self.surplus_sums[state] += taken * (reward - expected)
+        return float(error)
+
+    def note_misses(self, state: int, action: int) -> None:
+        """Bayes' rule, for each unseen state that the action should have reached and did not."""
+        for effect in range(self.effects.count):
+            aim = self.aim(state, effect)
+            missed = 1.0 - SUREST_AIM * self.effects.chances[effect][action]
+            self.blocked[aim] /= self.blocked[aim] + (1.0 - self.blocked[aim]) * missed
+
+    def aim(self, state: int, effect: int) -> int:
+        """Where a shared effect leads from a state."""
+        shift = int(self.effects.shifts[effect])
+        aim = state + shift if 0 <= state + shift < self.sink else state
+        return self.sink if shift == ENDS else aim
+
+    def edge(self, state: int, successor: int) -> int:
+        """Finds or makes it; 0 if there is no more room."""
+        edge = int(self.first_edges[state])
+        while edge and self.successors[edge] != successor:
+            edge = int(self.next_edges[edge])
+        if not edge and self.edge_count + 1 < len(self.counts):
+            self.edge_count += 1
+            edge = self.edge_count
+            self.successors[edge], self.next_edges[edge] = successor, self.first_edges[state]
+            self.first_edges[state] = edge
+        return edge
+
+    def masked(self, state: int, values: Vector) -> Vector:
+        """The values, with −∞ for the actions that were forbidden in a state."""
+        return where(self.forbidden[state] > 0.0, -math.inf, values)

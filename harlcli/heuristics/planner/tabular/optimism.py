@@ -1,0 +1,72 @@
+"""How much a tabular planner hopes for from what it has not tried."""
+
+import math
+
+from harlcli.heuristics.planner.rewards import RewardStatistics
+from harlcli.heuristics.planner.tabular.model import TableModel
+from harlcli.jit.struct import Struct
+
+GAMMA = 0.995
+HORIZON = 1 / (1 - GAMMA)
+
+# What has been found: a goal; rewards that vary from state to state; or neither, so far.
+SEARCHING, GOAL, DENSE = range(3)
+SPARSE_SHARE = 0.3  # rewards are sparse if this share of first tries pay what the one before did
+HOPE = 1.5  # for a reward, as a multiple of those seen
+# Each chance of a surprise is one of these over how many states or pairs have been tried.
+NEW_STATE, NEW_PAIR, NEW_OUTCOME = 3.0, 1.5, 5.0
+FIRST_BONUS, LATER_BONUS = 1.5, 0.7  # in deviations of a reward above its prediction
+
+
+class Optimism(Struct):
+    """An unseen state, an untried action or a new outcome may prove to be worth `top`."""
+
+    pairs: int  # tried
+    repeats: int  # tries after the first
+    idle: int  # steps since the latest first try
+    like_rewards: int
+    latest_reward: float  # of a first try
+    first_errors: float  # sums of the squares of those above 0
+    later_errors: float
+    stage: int
+    top: float
+    new_state: float
+    new_pair: float
+    new_outcome: float
+    first_bonus: float
+    later_bonus: float
+
+    def clear(self) -> None:
+        self.pairs, self.repeats, self.idle, self.like_rewards = 0, 0, 0, 0
+        self.latest_reward, self.first_errors, self.later_errors = math.nan, 0.0, 0.0
+        self.stage, self.top = SEARCHING, 0.0
+
+    def add(self, is_first: bool, reward: float, error: float) -> None:
+        if is_first:
+            self.pairs, self.idle = self.pairs + 1, 0
+            self.like_rewards += reward == self.latest_reward
+            self.latest_reward = reward
+            self.first_errors += error * max(error, 0.0)
+        else:
+            self.repeats, self.idle = self.repeats + 1, self.idle + 1
+            self.later_errors += error * max(error, 0.0)
+
+    def update(self, rewards: RewardStatistics, model: TableModel) -> None:
+        best_known = max(rewards.best_ending, HORIZON * rewards.mean)
+        if rewards.has_goal(rewards.best):
+            self.stage, self.top = GOAL, best_known + HOPE * max(rewards.best_ending, 0.0)
+        elif self.like_rewards + 2 < SPARSE_SHARE * self.pairs:
+            self.stage, self.top = DENSE, best_known + rewards.return_size
+        else:
+            self.stage = SEARCHING
+            self.top = HORIZON * (max(rewards.best, 0.0) + HOPE * rewards.unit())
+
+        is_searching, pairs = self.stage == SEARCHING, self.pairs + 1.0
+        self.new_state = 1.0 if is_searching else min(NEW_STATE / model.visited_count, 1.0)
+        # It grows while nothing new is tried, so that no action stays untried for ever.
+        urge = 1.0 + is_searching * rewards.episodes + self.idle / pairs
+        self.new_pair = min(NEW_PAIR * urge / pairs, 1.0)
+        unseen = 1.0 - (model.visited_count + model.terminal_count) / model.sink
+        self.new_outcome = min(NEW_OUTCOME / pairs, 1.0) * unseen * self.new_state
+        self.first_bonus = FIRST_BONUS * math.sqrt(self.first_errors / pairs)
+        self.later_bonus = LATER_BONUS * math.sqrt(self.later_errors / (self.repeats + 1))

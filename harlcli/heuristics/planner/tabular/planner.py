@@ -1,0 +1,180 @@
+"""Value iteration, a few sweeps after each real step."""
+
+import math
+
+from harlcli.core.episode import Observation, Transition
+from harlcli.core.scenario import Scenario
+from harlcli.features.tile_coder import Axis, TileCoder
+from harlcli.heuristics.planner.base import Planner
+from harlcli.heuristics.planner.tabular.model import TERMINAL, UNSEEN, VISITED, TableModel
+from harlcli.heuristics.planner.tabular.optimism import GAMMA, HORIZON, SEARCHING, Optimism
+from harlcli.jit.struct import Floats, Vector, zeros
+from harlcli.jit.vector import largest, maximum, minimum, padded, sqrt, where
+
+MAX_PAIRS = 2**22
+WORK = 12_000  # outcomes weighed after each real step, at an effort of 1
+WORK_PER_BACKUP = 6  # beside its outcomes
+TOLERANCE = 1e-5  # sweeps stop early once no value changes by this share
+SPREAD_BONUS, SPREAD_DECAY = 0.7, 5.0  # in deviations of the shared outcomes' values, and per try
+
+
+def fits_in_table(scenario: Scenario) -> bool:
+    if not all(dimension.is_countable for dimension in scenario.dimensions):
+        return False
+    states = math.prod(Axis.of_values(dimension).tiles for dimension in scenario.dimensions)
+    return states * padded(scenario.actions) <= MAX_PAIRS
+
+
+class TabularPlanner(Planner):
+    """Keeps two values of each state. Training follows the optimistic one. Evaluation learns
+    nothing, and would repeat a vain experiment for ever, so it follows that of the tried actions.
+    """
+
+    saved = ("rewards", "model", "optimism", "values", "proven_values")
+
+    table: TileCoder
+    model: TableModel
+    optimism: Optimism
+    values: Floats
+    proven_values: Floats
+    budget: int
+    work: int
+    visited_turn: int  # how far each sweep has gone
+    unseen_turn: int
+
+    def __init__(self, scenario: Scenario, effort: float) -> None:
+        super().__init__()
+        self.table = TileCoder.over(list(map(Axis.of_values, scenario.dimensions)), layers=1)
+        self.model, self.optimism = TableModel(self.table.rows, scenario.actions), Optimism()
+        self.values, self.proven_values = zeros((2, self.table.rows + 1))
+        self.budget = round(effort * WORK)
+
+    def begin_trial(self) -> None:
+        self.rewards.clear()
+        self.model.clear()
+        self.optimism.clear()
+        for state in range(len(self.values)):
+            self.values[state], self.proven_values[state] = 0.0, 0.0
+        self.visited_turn, self.unseen_turn = 0, 0
+
+    def number(self, observation: Observation) -> int:
+        return int(self.table.encode(observation.state)[0])
+
+    def observe(self, transition: Transition) -> None:
+        left, action, reward, reached = transition
+        state, successor, model = self.number(left), self.number(reached), self.model
+        self.rewards.add(reward, reached.terminal)
+        if not reached.terminal:
+            self.visit(reached)
+        is_first = model.tries[state][action] == 0.0
+        error = model.add(state, action, reward, successor, reached.terminal, self.rewards.mean)
+        self.optimism.add(is_first, reward, error)
+
+    def begin_episode(self, observation: Observation) -> None:
+        if self.training:
+            self.visit(observation)
+
+    def visit(self, observation: Observation) -> None:
+        state = self.number(observation)
+        if self.model.kinds[state] != VISITED:
+            self.proven_values[state] = HORIZON * min(self.rewards.worst, 0.0)
+        self.model.visit(state, observation.allowed)
+
+    def action_values(self, observation: Observation) -> Vector:
+        state = self.number(observation)
+        if self.training and not observation.is_last:
+            self.plan(state)
+        optimistic, proven = self.evaluate(state)
+        is_tried = largest(where(observation.allowed, proven, -math.inf)) > -math.inf
+        return (
+            where(proven > -math.inf, proven, -1e300)
+            if is_tried and not self.training
+            else optimistic
+        )
+
+    def plan(self, state: int) -> None:
+        """Sweep the visited states and then the unseen, to and fro, each with half of the work."""
+        self.update_optimism()
+        model, change, self.work = self.model, math.inf, 0
+        while self.work < self.budget and change > TOLERANCE * abs(self.values[state]):
+            change, limit = self.back_up(state), self.work + self.budget // 2
+            for _ in range(model.visited_count):
+                self.visited_turn, place = to_and_fro(self.visited_turn, model.visited_count)
+                change = max(change, self.back_up(model.visited[place]))
+                if self.work >= limit:
+                    break
+            limit = self.work + self.budget // 2
+            for _ in range(model.sink if self.optimism.new_state < 1.0 else 0):
+                self.unseen_turn, other = to_and_fro(self.unseen_turn, model.sink)
+                if model.kinds[other] == UNSEEN:
+                    change = max(change, self.back_up(other))
+                if self.work >= limit:
+                    break
+
+    def update_optimism(self) -> None:
+        """Sweeps lower values only slowly, so a fall in hope is applied to them all at once."""
+        optimism, stage, top = self.optimism, self.optimism.stage, self.optimism.top
+        optimism.update(self.rewards, self.model)
+        is_searching = optimism.stage == SEARCHING
+        if optimism.stage != stage or (is_searching and optimism.top != top):
+            for state in range(self.model.sink):
+                value = min(self.values[state] + min(optimism.top - top, 0.0), optimism.top)
+                is_hoped = is_searching and self.model.kinds[state] != VISITED
+                self.values[state] = optimism.top if is_hoped else value
+
+    def back_up(self, state: int) -> float:
+        """Returns by how much the state's values changed."""
+        model, (optimistic, proven) = self.model, self.evaluate(state)
+        value, proven_value = largest(model.masked(state, optimistic)), largest(proven)
+        if model.kinds[state] == UNSEEN:
+            value += self.optimism.new_state * max(self.optimism.top - value, 0.0)
+        change, self.values[state] = abs(value - self.values[state]), value
+        if proven_value > -math.inf:
+            change = max(change, abs(proven_value - self.proven_values[state]))
+            self.proven_values[state] = proven_value
+        return float(change)
+
+    def evaluate(self, state: int) -> tuple[Vector, Vector]:
+        """Q = (Σ own outcomes + κ·shared outcomes)/(n + κ), with optimism; and Q of the own
+        outcomes alone, which is −∞ for an untried action."""
+        model, optimism = self.model, self.optimism
+        own = proven = model.reward_sums[state]
+        edge, work = model.first_edges[state], WORK_PER_BACKUP + model.effects.count
+        while edge:
+            counts, successor = model.counts[edge], model.successors[edge]
+            own = own + counts * (GAMMA * self.values[successor])
+            proven = proven + counts * (GAMMA * self.proven_values[successor])
+            edge, work = model.next_edges[edge], work + 1
+        self.work += work
+
+        n, kappa = model.tries[state], model.effects.concentration
+        rarity, weight = 1.0 / (n + 1.0), 1.0 / (n + kappa)
+        shared = self.shared_values(state) + model.surplus_sums[state] * rarity
+        q = (own + kappa * shared) * weight
+        q = q + where(n > 0.0, optimism.later_bonus, optimism.first_bonus) * sqrt(rarity)
+        surprise = where(n > 0.0, optimism.new_outcome * kappa * weight * rarity, optimism.new_pair)
+        return q + surprise * maximum(optimism.top - q, 0.0), where(n > 0.0, proven / n, -math.inf)
+
+    def shared_values(self, state: int) -> Vector:
+        """The mean value of the shared effects from here, raised toward the best of them. A move
+        toward a state that cannot be entered is taken to stay where it is."""
+        model, effects, top = self.model, self.model.effects, self.optimism.top
+        mean = effects.unknown * top
+        square, best, here = mean * top, 0.0 * mean - math.inf, self.values[state]
+        for effect in range(effects.count):
+            aim, chances = model.aim(state, effect), effects.chances[effect]
+            after = self.values[aim] + model.blocked[aim] * (here - self.values[aim])
+            value = effects.rewards[effect] + GAMMA * after
+            if model.kinds[aim] == TERMINAL:
+                value = 0.0 * value + model.ending_rewards[aim]
+            mean, square = mean + chances * value, square + chances * value * value
+            best = where(chances > 0.0, maximum(best, value), best)
+        spread = sqrt(maximum(square - mean * mean, 0.0))
+        bonus = SPREAD_BONUS * spread / (1.0 + SPREAD_DECAY * model.tries[state])
+        return mean + minimum(bonus, maximum(best - mean, 0.0))
+
+
+def to_and_fro(turn: int, places: int) -> tuple[int, int]:
+    """The next turn of a walk up and down `places`, and where it is."""
+    turn = turn + 1 if turn + 1 < 2 * places else 0
+    return turn, min(turn, 2 * places - 1 - turn)
