@@ -28,11 +28,14 @@ class SharedEffects(Struct):
     draws: Table  # how many outcomes it explains
     reward_draws: Table  # and how many of their rewards
     states: Table  # how many have shown it
+    unlisted: Vector  # outcomes that have found no row
+    novelty: Vector  # the chance that an action shows a new effect, by Good and Turing's rule
     unknown: Vector  # 1 for an action that has shown none
     concentration: float  # κ: how many of a state's own outcomes the shared effects are worth
 
     def __init__(self, actions: int) -> None:
-        self.shifts, self.unknown = zeros(CAPACITY, np.int64), zeros(padded(actions))
+        self.shifts = zeros(CAPACITY, np.int64)
+        self.unlisted, self.novelty, self.unknown = zeros((3, padded(actions)))
         tables = zeros((5, CAPACITY, padded(actions)))
         self.chances, self.rewards, self.draws, self.reward_draws, self.states = tables
 
@@ -41,6 +44,7 @@ class SharedEffects(Struct):
             self.replace(effect, 0)
         fill(self.rewards, 0.0)
         self.count, self.concentration, self.unknown = 0, 1.0, self.chances[0] + 1.0
+        self.unlisted, self.novelty = self.chances[0], self.chances[0]
 
     def replace(self, effect: int, shift: int) -> None:
         nothing = 0.0 * self.unknown
@@ -70,11 +74,13 @@ class SharedEffects(Struct):
         share = shared / (repeats + shared)
         slope = share - kappa / (tries + kappa)  # of the log likelihood, by log κ
         self.concentration = min(kappa * math.exp(CONCENTRATION_RATE * slope), MAX_CONCENTRATION)
+        taken = where(lane(self.unknown, action), 1.0, 0.0)
         if effect != NONE:
-            taken = lane(self.unknown, action)
-            self.draws[effect] += where(taken, share, 0.0)
-            self.states[effect] += where(taken, 0.0 if repeats else 1.0, 0.0)
-            self.normalise()
+            self.draws[effect] += taken * share
+            self.states[effect] += taken * (0.0 if repeats else 1.0)
+        elif not repeats:
+            self.unlisted += taken
+        self.normalise()
         return share
 
     def add_reward(self, effect: int, action: int, reward: float, share: float) -> float:
@@ -93,12 +99,13 @@ class SharedEffects(Struct):
             self.rewards[effect] = where(is_seen, self.rewards[effect], usual)
 
     def normalise(self) -> None:
-        sums = 0.0 * self.unknown
+        sums, singles, shown = 0.0 * self.unknown, self.unlisted.copy(), self.unlisted.copy()
         for effect in range(self.count):
             states = self.states[effect]
             kept = 1.0 - DISCOUNT / where(states > 0.0, states, 1.0)
             self.chances[effect] = self.draws[effect] * kept
-            sums = sums + self.chances[effect]
-        self.unknown = where(sums > 0.0, 0.0, 1.0)
+            sums, shown = sums + self.chances[effect], shown + states
+            singles = singles + where(states == 1.0, 1.0, 0.0)
+        self.unknown, self.novelty = where(sums > 0.0, 0.0, 1.0), singles / (shown + 1.0)
         for effect in range(self.count):
             self.chances[effect] = self.chances[effect] / (sums + self.unknown)

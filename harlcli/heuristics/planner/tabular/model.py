@@ -10,7 +10,7 @@ from harlcli.jit.vector import fill, lane, padded, where
 
 UNSEEN, VISITED, TERMINAL = range(3)
 EDGES_PER_STATE, LEAST_EDGES, MAX_EDGE_NUMBERS = 16, 2**16, 2**23
-REACHABLE = 0.8  # the chance, until it is aimed at, that an unseen state can be entered
+REACHABLE = 0.5  # the chance, until it is aimed at, that an unseen state can be entered
 SUREST_AIM = 0.98  # so that one miss proves nothing
 
 

@@ -14,7 +14,7 @@ SEARCHING, GOAL, DENSE = range(3)
 SPARSE_SHARE = 0.3  # rewards are sparse if this share of first tries pay what the one before did
 HOPE = 1.5  # for a reward, as a multiple of those seen
 # Each chance of a surprise is one of these over how many states or pairs have been tried.
-NEW_STATE, NEW_PAIR, NEW_OUTCOME = 3.0, 1.5, 5.0
+NEW_STATE, NEW_PAIR, NEW_OUTCOME = 3.0, 2.5, 5.0
 FIRST_BONUS, LATER_BONUS = 1.5, 0.7  # in deviations of a reward above its prediction
 
 
@@ -63,10 +63,10 @@ class Optimism(Struct):
 
         is_searching, pairs = self.stage == SEARCHING, self.pairs + 1.0
         self.new_state = 1.0 if is_searching else min(NEW_STATE / model.visited_count, 1.0)
+        urge = 1.0 + is_searching * rewards.episodes
         # It grows while nothing new is tried, so that no action stays untried for ever.
-        urge = 1.0 + is_searching * rewards.episodes + self.idle / pairs
-        self.new_pair = min(NEW_PAIR * urge / pairs, 1.0)
+        self.new_pair = min(NEW_PAIR * (urge + self.idle / pairs) / pairs, 1.0)
         unseen = 1.0 - (model.visited_count + model.terminal_count) / model.sink
-        self.new_outcome = min(NEW_OUTCOME / pairs, 1.0) * unseen * self.new_state
+        self.new_outcome = min(NEW_OUTCOME * urge / pairs, 1.0) * unseen * self.new_state
         self.first_bonus = FIRST_BONUS * math.sqrt(self.first_errors / pairs)
         self.later_bonus = LATER_BONUS * math.sqrt(self.later_errors / (self.repeats + 1))

@@ -9,13 +9,12 @@ from harlcli.heuristics.planner.base import Planner
 from harlcli.heuristics.planner.tabular.model import TERMINAL, UNSEEN, VISITED, TableModel
 from harlcli.heuristics.planner.tabular.optimism import GAMMA, HORIZON, SEARCHING, Optimism
 from harlcli.jit.struct import Floats, Vector, zeros
-from harlcli.jit.vector import largest, maximum, minimum, padded, sqrt, where
+from harlcli.jit.vector import fma, largest, maximum, minimum, padded, sqrt, where
 
 MAX_PAIRS = 2**22
 WORK = 12_000  # outcomes weighed after each real step, at an effort of 1
 WORK_PER_BACKUP = 6  # beside its outcomes
 TOLERANCE = 1e-5  # sweeps stop early once no value changes by this share
-SPREAD_BONUS, SPREAD_DECAY = 0.7, 5.0  # in deviations of the shared outcomes' values, and per try
 
 
 def fits_in_table(scenario: Scenario) -> bool:
@@ -152,26 +151,23 @@ class TabularPlanner(Planner):
         shared = self.shared_values(state) + model.surplus_sums[state] * rarity
         q = (own + kappa * shared) * weight
         q = q + where(n > 0.0, optimism.later_bonus, optimism.first_bonus) * sqrt(rarity)
-        surprise = where(n > 0.0, optimism.new_outcome * kappa * weight * rarity, optimism.new_pair)
+        if_untried = minimum(optimism.new_pair + model.effects.novelty, 1.0)
+        surprise = where(n > 0.0, optimism.new_outcome * kappa * weight * rarity, if_untried)
         return q + surprise * maximum(optimism.top - q, 0.0), where(n > 0.0, proven / n, -math.inf)
 
     def shared_values(self, state: int) -> Vector:
-        """The mean value of the shared effects from here, raised toward the best of them. A move
-        toward a state that cannot be entered is taken to stay where it is."""
-        model, effects, top = self.model, self.model.effects, self.optimism.top
-        mean = effects.unknown * top
-        square, best, here = mean * top, 0.0 * mean - math.inf, self.values[state]
+        """The mean value of the shared effects from here. A move toward a state that cannot be
+        entered is taken to stay where it is."""
+        model, effects = self.model, self.model.effects
+        mean, here = effects.unknown * self.optimism.top, self.values[state]
         for effect in range(effects.count):
-            aim, chances = model.aim(state, effect), effects.chances[effect]
+            aim = model.aim(state, effect)
             after = self.values[aim] + model.blocked[aim] * (here - self.values[aim])
             value = effects.rewards[effect] + GAMMA * after
             if model.kinds[aim] == TERMINAL:
                 value = 0.0 * value + model.ending_rewards[aim]
-            mean, square = mean + chances * value, square + chances * value * value
-            best = where(chances > 0.0, maximum(best, value), best)
-        spread = sqrt(maximum(square - mean * mean, 0.0))
-        bonus = SPREAD_BONUS * spread / (1.0 + SPREAD_DECAY * model.tries[state])
-        return mean + minimum(bonus, maximum(best - mean, 0.0))
+            mean = fma(effects.chances[effect], value, mean)
+        return mean
 
 
 def to_and_fro(turn: int, places: int) -> tuple[int, int]:
