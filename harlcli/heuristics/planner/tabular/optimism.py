@@ -67,6 +67,6 @@ class Optimism(Struct):
         # It grows while nothing new is tried, so that no action stays untried for ever.
         self.new_pair = min(NEW_PAIR * (urge + self.idle / pairs) / pairs, 1.0)
         unseen = 1.0 - (model.visited_count + model.terminal_count) / model.sink
-        self.new_outcome = min(NEW_OUTCOME * urge / pairs, 1.0) * unseen * self.new_state
+        self.new_outcome = NEW_OUTCOME * urge / pairs * unseen * self.new_state
         self.first_bonus = FIRST_BONUS * math.sqrt(self.first_errors / pairs)
         self.later_bonus = LATER_BONUS * math.sqrt(self.later_errors / (self.repeats + 1))

@@ -151,8 +151,8 @@ class TabularPlanner(Planner):
         shared = self.shared_values(state) + model.surplus_sums[state] * rarity
         q = (own + kappa * shared) * weight
         q = q + where(n > 0.0, optimism.later_bonus, optimism.first_bonus) * sqrt(rarity)
-        if_untried = minimum(optimism.new_pair + model.effects.novelty, 1.0)
-        surprise = where(n > 0.0, optimism.new_outcome * kappa * weight * rarity, if_untried)
+        if_tried = optimism.new_outcome * kappa * weight * rarity
+        surprise = minimum(where(n > 0.0, if_tried, optimism.new_pair + model.effects.novelty), 1.0)
         return q + surprise * maximum(optimism.top - q, 0.0), where(n > 0.0, proven / n, -math.inf)
 
     def shared_values(self, state: int) -> Vector:
