@@ -19,9 +19,9 @@ class Planner(Heuristic):
 
     rewards: RewardStatistics
 
-    def __init__(self) -> None:
+    def __init__(self, actions: int) -> None:
         super().__init__()
-        self.rewards = RewardStatistics()
+        self.rewards = RewardStatistics(actions)
 
     def action_values(self, observation: Observation) -> Vector:
         """In training, it plans first."""

@@ -2,10 +2,11 @@
 
 import math
 
-from harlcli.jit.struct import Struct
+from harlcli.jit.struct import Floats, Struct, zeros
 
 RECENT_STEPS, RECENT_EPISODES = 200, 5  # that the means cover
 GOAL_STEPS = 10  # an ending is a goal if it pays more than this many of the best steps
+SPARSE_SHARE = 0.3  # rewards are sparse if this share of them repeat that action's previous one
 
 
 class RewardStatistics(Struct):
@@ -18,11 +19,20 @@ class RewardStatistics(Struct):
     smallest: float  # in magnitude, apart from 0
     episodes: int
     return_size: float  # the mean magnitude of a return
+    latest: Floats  # by action
+    compared: int
+    repeated: int
+
+    def __init__(self, actions: int) -> None:
+        self.latest = zeros(actions)
 
     def clear(self) -> None:
         self.steps, self.mean, self.deviation = 0, 0.0, 0.0
         self.best, self.worst, self.best_ending = -math.inf, math.inf, -math.inf
         self.smallest, self.episodes, self.return_size = math.inf, 0, 0.0
+        self.compared, self.repeated = 0, 0
+        for action in range(len(self.latest)):
+            self.latest[action] = 0.0
 
     def add(self, reward: float, terminal: bool) -> None:
         if reward:
@@ -35,6 +45,16 @@ class RewardStatistics(Struct):
         self.mean += share * (reward - self.mean)
         self.deviation += share * (abs(reward - self.mean) - self.deviation)
         self.best, self.worst = max(self.best, reward), min(self.worst, reward)
+
+    def compare(self, action: int, reward: float) -> None:
+        """To be given the rewards of different states."""
+        self.compared += 1
+        self.repeated += reward == self.latest[action]
+        self.latest[action] = reward
+
+    def is_sparse(self) -> bool:
+        """So it is taken to be until each action has had a chance to show otherwise."""
+        return self.repeated + 2 > SPARSE_SHARE * (self.compared - len(self.latest))
 
     def add_return(self, total: float) -> None:
         self.episodes += 1

@@ -61,11 +61,11 @@ class TreeModel(Struct):
         size, actions = len(scenario.dimensions), scenario.actions
         super().__init__(dimensions=size, coordinates=coordinates, memory=memory)
         self.has_masks, self.income = scenario.has_masks, effort * WORK
-        self.moves = Tree(CAPACITY, size, actions, size, padded(size + 1), linear=True)
-        self.rewards = Tree(CAPACITY, size, actions, 1, 2, linear=True)
-        self.endings = Tree(CAPACITY, size, actions, 2, 2, linear=False)
+        self.moves = Tree(CAPACITY, size, actions, size, padded(size + 1))
+        self.rewards = Tree(CAPACITY, size, actions, 1, 2)
+        self.endings = Tree(CAPACITY, size, actions, 2, 2, flags=1)
         room = CAPACITY if self.has_masks else 1
-        self.masks = Tree(room, size, actions, actions, padded(actions), linear=False)
+        self.masks = Tree(room, size, actions, actions, padded(actions), flags=actions)
         self.moves_allowance, self.rewards_allowance = Allowance(), Allowance()
         self.endings_allowance, self.best_rewards = Allowance(), zeros(actions)
 
@@ -109,11 +109,13 @@ class TreeModel(Struct):
     def fit_rewards(self) -> None:
         """Of the steps that go on. The reward of an ending comes with the ending."""
         memory, tree, samples = self.memory, self.rewards, 0
+        low, high = math.inf, -math.inf
         for i in range(memory.count):
             if not memory.outcomes[i][TERMINAL]:
+                reward = memory.outcomes[i][REWARD]
                 tree.points[samples] = memory.points[i]
-                tree.targets[samples] = where(lane(tree.no_y, 0), memory.outcomes[i][REWARD], 0.0)
-                samples += 1
+                tree.targets[samples] = where(lane(tree.no_y, 0), reward, 0.0)
+                low, high, samples = min(low, reward), max(high, reward), samples + 1
         tree.grow(samples)
         self.best_reward, self.worst_reward = (-math.inf, math.inf) if samples else (0.0, 0.0)
         for action in range(tree.actions):
@@ -122,7 +124,7 @@ class TreeModel(Struct):
             start = int(tree.starts[node])
             for i in range(start, start + int(tree.sizes[node]) * int(tree.lefts[node] == node)):
                 action = tree.action(i)
-                reward = tree.mean(node, tree.points[i], action)[0]
+                reward = min(max(tree.mean(node, tree.points[i], action)[0], low), high)
                 self.best_rewards[action] = max(self.best_rewards[action], reward)
                 self.best_reward = max(self.best_reward, reward)
                 self.worst_reward = min(self.worst_reward, reward)

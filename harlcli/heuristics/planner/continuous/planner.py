@@ -16,10 +16,11 @@ from harlcli.jit.struct import TileRows, Tiles, Vector, zeros
 
 STEPS = 320  # simulated after each real one, at an effort of 1
 WARM_UP = 8  # real steps before the first plan
+AVERAGE_EVERY = 100  # real steps
 # A transition is remembered with a chance of this over its tile's visits, once there are enough.
 KEPT_PER_TILE, ENOUGH = 8.0, 500
-SEARCH_BONUS = 1.2  # as a multiple of what a step must cost
-FREE_STEP_BONUS = 1e-3  # where steps cost nothing, as a multiple of the smallest reward
+DENSE_SEARCH = 4  # episodes that it looks for a goal, if the rewards show the way without one
+FREE_STEP_COST = 1e-3  # assumed where steps cost nothing, as a multiple of the smallest reward
 CAUTION = 0.3  # the share of a step's mean gain that is at risk in a novel state
 
 
@@ -35,7 +36,7 @@ class ContinuousPlanner(Planner):
     scratch: TileRows
 
     def __init__(self, scenario: Scenario, effort: float) -> None:
-        super().__init__()
+        super().__init__(scenario.actions)
         dimensions, actions = len(scenario.dimensions), scenario.actions
         self.coordinates, self.memory = (
             Coordinates(scenario.dimensions),
@@ -77,6 +78,7 @@ class ContinuousPlanner(Planner):
         left, action, reward, reached = transition
         coordinates, memory, model, rng = self.coordinates, self.memory, self.model, self.rng
         self.rewards.add(reward, reached.terminal)
+        self.rewards.compare(action, reward)
         if self.find_angles(reached):
             coordinates.add(coordinates.point(reached.state))
             return
@@ -96,7 +98,8 @@ class ContinuousPlanner(Planner):
         point = self.coordinates.point(observation.state)
         if self.training and not observation.is_last and self.memory.count >= WARM_UP:
             self.plan(point)
-        return self.q.values(self.tiles(point))
+        tiles = self.tiles(point)
+        return self.q.values(tiles) if self.training else self.q.average_values(tiles)
 
     def plan(self, here: Vector) -> None:
         if self.q.is_outgrown(self.coordinates.high - self.coordinates.low):
@@ -108,19 +111,18 @@ class ContinuousPlanner(Planner):
         self.set_objective()
         for _ in range(self.rounds):
             self.simulator.advance(here)
+        if self.coordinates.moves % AVERAGE_EVERY == 0:
+            self.q.average()
 
     def set_objective(self) -> None:
-        """Until it finds a goal or a gain, it seeks novel states, by a bonus that outweighs the
-        cost that no state avoids. From then on it is wary of them, since the model errs there."""
         model, rewards, objective = self.model, self.rewards, self.simulator.objective
-        rounding = 1e-6 * rewards.unit()
-        if rewards.has_goal(model.best_reward) or min(model.best_reward, rewards.best) > rounding:
-            objective.gamma, objective.length, objective.least_step_size = 0.99, 18, 0.02
-            objective.bonus = -rewards.deviation - CAUTION * max(rewards.mean, 0.0)
+        has_gain = rewards.has_goal(model.best_reward) or model.best_reward > 1e-6 * rewards.unit()
+        is_sparse = rewards.is_sparse()
+        if has_gain or not (is_sparse or rewards.episodes < DENSE_SEARCH):
+            objective.exploit(rewards.deviation + CAUTION * max(rewards.mean, 0.0))
             return
-        cost = FREE_STEP_BONUS * rewards.unit()
+        cost = FREE_STEP_COST * rewards.unit()
         for action in range(len(model.best_rewards)):
             if model.best_rewards[action] > -math.inf:
                 cost = max(cost, -model.best_rewards[action])
-        objective.gamma, objective.length, objective.least_step_size = 0.95, 30, 0.1
-        objective.bonus = SEARCH_BONUS * cost
+        objective.search(cost, is_sparse)

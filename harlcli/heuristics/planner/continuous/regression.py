@@ -22,6 +22,10 @@ class Moments(Struct):
     def count(self, number: int) -> float:
         return float(self.xx[(number + 1) * self.size - 1][self.size - 1])
 
+    def sums(self, number: int) -> Vector:
+        """Of each output."""
+        return self.xy[(number + 1) * self.size - 1]  # type: ignore[no-any-return]
+
     def clear(self, number: int, no_x: Vector, no_y: Vector) -> None:
         for k in range(self.first, self.size):
             self.xx[number * self.size + k], self.xy[number * self.size + k] = no_x, no_y

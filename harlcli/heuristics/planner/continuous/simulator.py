@@ -7,6 +7,7 @@ from harlcli.core.random import Random
 from harlcli.core.scenario import Scenario
 from harlcli.heuristics.planner.continuous.memory import REWARD, STARTS, TERMINAL
 from harlcli.heuristics.planner.continuous.model import TreeModel
+from harlcli.heuristics.planner.continuous.objective import Objective
 from harlcli.heuristics.planner.continuous.tree import Tree
 from harlcli.heuristics.planner.continuous.values import LAYERS, TileValues
 from harlcli.jit.struct import Floats, Integers, Mask, Struct, Table, TileRows, Vector, zeros
@@ -22,15 +23,6 @@ PERSISTENCE = 0.5  # the chance of repeating a random action, since one step oft
 LAMBDA = 0.8
 KEPT_AFTER_RANDOM = 0.4  # the share of λ that passes back through a random action
 SPREAD = 0.7  # the share of a greedy action's error that goes to the others, as most is the state's
-
-
-class Objective(Struct):
-    """What the simulations seek."""
-
-    gamma: float
-    bonus: float  # for a step into a wholly novel state; a penalty if negative
-    length: int  # of a rollout
-    least_step_size: float
 
 
 class Simulator(Struct):
@@ -85,11 +77,9 @@ class Simulator(Struct):
         self.descend(model.endings)
         for rollout in range(ROLLOUTS):
             ending = model.endings.sample(self.leaves[rollout], self.chances[rollout] >> 37)
-            if ending[TERMINAL]:
-                self.rewards[self.row(rollout)] = ending[REWARD]
             self.lengths[rollout] += 1
             if ending[TERMINAL] or self.lengths[rollout] >= self.objective.length:
-                self.finish(rollout, ending[TERMINAL] > 0.0)
+                self.finish(rollout, ending)
 
     def row(self, rollout: int) -> int:
         return rollout * ROOM + int(self.lengths[rollout])
@@ -152,20 +142,26 @@ class Simulator(Struct):
         reached = self.model.coordinates.confine(point + noise + moves.mean(leaf, point, action))
         self.points[rollout] = self.model.with_action(reached, action)
 
-    def finish(self, rollout: int, terminal: bool) -> None:
+    def hoped(self, reward: float, novelty: float) -> float:
+        """A model that has met a cost at the edge of what it knows predicts it all along that edge,
+        and without doubt the agent would never look beyond."""
+        doubt = min(self.objective.doubt * novelty, 1.0)
+        return reward + doubt * (self.model.best_reward - reward) + self.objective.bonus * novelty
+
+    def finish(self, rollout: int, ending: Vector) -> None:
         """Learn from its λ-returns, from the last step back."""
         q, objective, last = self.q, self.objective, self.row(rollout)
-        value = bonus = 0.0
-        if not terminal:
-            self.look(rollout)
-            value = best_score(q.values(self.tiles[last]), self.allowed(last))
-            bonus = objective.bonus * q.novelty(self.tiles[last])
+        self.look(rollout)
+        value = best_score(q.values(self.tiles[last]), self.allowed(last))
+        novelty = q.novelty(self.tiles[last])
+        if ending[TERMINAL] and self.rng.random() >= 0.5 * objective.doubt * novelty:
+            self.rewards[last - 1], value, novelty = ending[REWARD], 0.0, 0.0
         target = value
         for row in range(last - 1, rollout * ROOM - 1, -1):
             tiles, action, is_random = self.tiles[row], self.actions[row], self.is_random[row]
             ahead = value + LAMBDA * (target - value)
-            target = self.rewards[row] + bonus + objective.gamma * ahead
-            values, bonus = q.values(tiles), objective.bonus * q.novelty(tiles)
+            target = self.hoped(self.rewards[row], novelty) + objective.gamma * ahead
+            values, novelty = q.values(tiles), q.novelty(tiles)
             shares = where(lane(values, action), 1.0, 0.0 if is_random else SPREAD)
             errors = (target - values[action]) * shares * self.real_actions
             values = values + q.step(tiles, errors, objective.least_step_size)

@@ -11,7 +11,7 @@ from harlcli.jit.vector import count, fma, lane, maximum, minimum, padded, where
 MAX_NODES, MAX_WEIGHTS = 4096, 2**22
 BINS = 8  # a split is sought between each two
 LEFT, RIGHT, NOTHING = BINS, BINS + 1, BINS + 2  # further sets of moments
-PENALTY = 2.4  # the least gain in twice the log likelihood, for each coefficient that a split adds
+PENALTY = 2.2  # the least gain in twice the log likelihood, for each coefficient that a split adds
 OUTPUT_PENALTY = 0.3  # each further output counts for this share of a coefficient
 PRECISION = 0.01  # errors below this share of an output's deviation are not worth a split
 # How many samples' worth a node leans on its parent, in its slopes and in each action's intercept.
@@ -26,7 +26,8 @@ class Tree(Struct):
     dimensions: Fixed[int]  # a point has its action in the lane after these
     actions: Fixed[int]
     outputs: Fixed[int]
-    is_linear: Fixed[bool]
+    flags: Fixed[int]  # how many of the first outputs are 0 or 1
+    is_linear: Fixed[bool]  # if none are
     points: Table
     targets: Table
     nodes: int
@@ -49,9 +50,10 @@ class Tree(Struct):
     tolerance: Vector  # a variance
 
     def __init__(
-        self, capacity: int, dimensions: int, actions: int, outputs: int, width: int, linear: bool
+        self, capacity: int, dimensions: int, actions: int, outputs: int, width: int, flags: int = 0
     ) -> None:
-        super().__init__(dimensions=dimensions, actions=actions, outputs=outputs, is_linear=linear)
+        super().__init__(dimensions=dimensions, actions=actions, outputs=outputs, flags=flags)
+        self.is_linear = linear = not flags
         x_width, rows = padded(dimensions + 1), dimensions + actions
         nodes = min(MAX_NODES, MAX_WEIGHTS // (rows * width))
         self.points, self.targets = zeros((capacity, x_width)), zeros((capacity, width))
@@ -126,8 +128,9 @@ class Tree(Struct):
         is_exact = not count(variance > self.tolerance)
         if is_exact or size < 2 * self.least_leaf() or self.nodes + 2 > len(self.lefts):
             return
-        penalty = PENALTY * self.regressors() * (1.0 + OUTPUT_PENALTY * (self.outputs - 1))
-        best, best_lane, best_threshold = math.exp(penalty / size), -1, 0.0
+        outputs = 1.0 + OUTPUT_PENALTY * (self.outputs - 1) if self.is_linear else 1.0
+        penalty = PENALTY * self.regressors() * outputs
+        best, best_lane, best_threshold = penalty, -1, 0.0
         for d in range(self.dimensions + 1):
             if high[d] > low[d]:
                 self.fill_bins(start, start + size, d, low[d], high[d])
@@ -203,25 +206,34 @@ class Tree(Struct):
             self.bin_lows[BINS - 1 - b] = min(self.bin_lows[BINS - 1 - b], self.bin_lows[BINS - b])
 
     def best_split(self, size: int, variance: Vector) -> tuple[float, float]:
-        """The most by which a split between bins divides the product of the outputs' variances,
-        and its threshold."""
+        """The greatest gain of a split between bins, and its threshold."""
         moments, best, threshold = self.moments, 0.0, 0.0
         for b in range(BINS - 1):
             smaller = min(moments.count(b), size - moments.count(b))
             if self.bin_highs[b] > -math.inf and smaller >= self.least_leaf():
                 moments.combine(LEFT, b, NOTHING, 1.0)
                 moments.combine(RIGHT, BINS - 1, b, -1.0)
-                errors = variance
-                for side in range(LEFT, RIGHT + 1):
-                    errors = errors + maximum(moments.eliminate(side, RIDGE), 0.0)
-                freedom = max(size - 2 * self.regressors(), 0) + 1
-                ratios = (variance + self.tolerance) / (errors / freedom + self.tolerance)
-                gain = 1.0
-                for output in range(self.outputs):
-                    gain *= ratios[output]
+                gain = self.gain(size, variance)
                 if gain > best:
                     best, threshold = gain, (self.bin_highs[b] + self.bin_lows[b + 1]) / 2
         return best, threshold
+
+    def gain(self, size: int, variance: Vector) -> float:
+        """In twice the log likelihood, from the split in the sets `LEFT` and `RIGHT`."""
+        moments, gain = self.moments, 0.0
+        left, right = moments.sums(LEFT), moments.sums(RIGHT)
+        for flag in range(self.flags):
+            gain += entropy(left[flag] + right[flag], size)
+            gain -= entropy(left[flag], moments.count(LEFT))
+            gain -= entropy(right[flag], moments.count(RIGHT))
+        errors, product = variance, 1.0
+        for side in range(LEFT, RIGHT + 1):
+            errors = errors + maximum(moments.eliminate(side, RIDGE), 0.0)
+        freedom = max(size - 2 * self.regressors(), 0) + 1
+        ratios = (variance + self.tolerance) / (errors / freedom + self.tolerance)
+        for output in range(self.flags, self.outputs):
+            product *= ratios[output]
+        return 2.0 * gain + size * math.log(product)
 
     def split(self, node: int, d: int, threshold: float) -> None:
         start, size = int(self.starts[node]), int(self.sizes[node])
@@ -240,6 +252,12 @@ class Tree(Struct):
         if self.is_linear:
             for row in range(2 * rows):
                 self.weights[left * rows + row] = self.weights[node * rows + row % rows]
+
+
+def entropy(ones: float, size: float) -> float:
+    """Of `size` flags in all, in nats."""
+    share = min(max(ones / size, 1e-12), 1.0 - 1e-12)
+    return -ones * math.log(share) - (size - ones) * math.log(1.0 - share)
 
 
 def swap(table: Table, one: int, other: int) -> None:

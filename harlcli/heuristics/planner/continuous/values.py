@@ -8,7 +8,7 @@ from harlcli.core.random import Random
 from harlcli.jit.struct import Fixed, Floats, Struct, Table, Tiles, Vector, zeros
 from harlcli.jit.vector import count, fill, floor, fma, gather, lane, padded, total, where
 
-LAYERS, ROWS = 16, 8191  # a layer's rows are odd in number, to spread them over the caches
+LAYERS, ROWS = 16, 4095  # a layer's rows are odd in number, to spread them over the caches
 # From the coarsest layer to the finest: log₂ of its tiles in all, and of the most along one side.
 BITS, SIDE_BITS = (4.0, 13.5), (2.0, 6.0)
 # How unevenly a layer's bits fall to the dimensions. With many, each layer must attend to a few.
@@ -17,6 +17,7 @@ OUTGROWN = 1.4  # the tiles are laid again when the states' range is this many t
 ALPHA = 1.1
 AGEING = 0.02  # a tile's step size is about α/√(1 + 2·AGEING·updates)
 FINEST_FAMILIARITY = 0.2  # how much the finest layer counts, against the coarsest
+LEAST_SHARE = 0.15  # of the latest weights in their average
 AGE, FAMILIARITY = range(2)  # the lanes of `usage`
 
 
@@ -29,6 +30,8 @@ class TileValues(Struct):
     multipliers: Table
     first_rows: Vector
     weights: Table
+    averages: Table  # of the weights over time, which are steadier when no more planning follows
+    averaged: int  # how often
     usage: Table  # 1 less the step size; and the layer's share of familiarity, once visited
     visits: Floats  # of the finest layer's tiles
     shares: Floats
@@ -37,7 +40,7 @@ class TileValues(Struct):
         self.dimensions, self.span = dimensions, zeros(padded(dimensions + 1))
         self.sides, self.scales, self.offsets, self.multipliers = zeros((4, dimensions, LAYERS))
         self.first_rows = np.arange(LAYERS, dtype=float) * ROWS
-        self.weights = zeros((LAYERS * ROWS, padded(actions)))
+        self.weights, self.averages = zeros((2, LAYERS * ROWS, padded(actions)))
         self.usage, self.visits = zeros((LAYERS * ROWS, 2)), zeros(ROWS)
         shares = FINEST_FAMILIARITY ** np.linspace(0, 1, LAYERS)
         self.shares = shares / shares.sum()
@@ -65,7 +68,9 @@ class TileValues(Struct):
         for d in range(self.dimensions):
             self.scales[d] = self.sides[d] * (1.0 / span[d] if span[d] > 1e-100 else 0.0)
         fill(self.weights, 0.0)
+        fill(self.averages, 0.0)
         fill(self.usage, 0.0)
+        self.averaged = 0
         for tile in range(ROWS):
             self.visits[tile] = 0.0
 
@@ -79,6 +84,15 @@ class TileValues(Struct):
 
     def values(self, tiles: Tiles) -> Vector:
         return gather(self.weights, tiles)
+
+    def average_values(self, tiles: Tiles) -> Vector:
+        return gather(self.averages, tiles) if self.averaged else self.values(tiles)
+
+    def average(self) -> None:
+        self.averaged += 1
+        share = max(2.0 / (self.averaged + 1), LEAST_SHARE)
+        for row in range(len(self.weights)):
+            self.averages[row] += share * (self.weights[row] - self.averages[row])
 
     def novelty(self, tiles: Tiles) -> float:
         """From 0 where the agent has been, to 1 far from there."""

@@ -11,7 +11,6 @@ HORIZON = 1 / (1 - GAMMA)
 
 # What has been found: a goal; rewards that vary from state to state; or neither, so far.
 SEARCHING, GOAL, DENSE = range(3)
-SPARSE_SHARE = 0.3  # rewards are sparse if this share of first tries pay what the one before did
 HOPE = 1.5  # for a reward, as a multiple of those seen
 # Each chance of a surprise is one of these over how many states or pairs have been tried.
 NEW_STATE, NEW_PAIR, NEW_OUTCOME = 3.0, 2.5, 5.0
@@ -24,8 +23,6 @@ class Optimism(Struct):
     pairs: int  # tried
     repeats: int  # tries after the first
     idle: int  # steps since the latest first try
-    like_rewards: int
-    latest_reward: float  # of a first try
     first_errors: float  # sums of the squares of those above 0
     later_errors: float
     stage: int
@@ -37,15 +34,13 @@ class Optimism(Struct):
     later_bonus: float
 
     def clear(self) -> None:
-        self.pairs, self.repeats, self.idle, self.like_rewards = 0, 0, 0, 0
-        self.latest_reward, self.first_errors, self.later_errors = math.nan, 0.0, 0.0
+        self.pairs, self.repeats, self.idle = 0, 0, 0
+        self.first_errors, self.later_errors = 0.0, 0.0
         self.stage, self.top = SEARCHING, 0.0
 
-    def add(self, is_first: bool, reward: float, error: float) -> None:
+    def add(self, is_first: bool, error: float) -> None:
         if is_first:
             self.pairs, self.idle = self.pairs + 1, 0
-            self.like_rewards += reward == self.latest_reward
-            self.latest_reward = reward
             self.first_errors += error * max(error, 0.0)
         else:
             self.repeats, self.idle = self.repeats + 1, self.idle + 1
@@ -55,7 +50,7 @@ class Optimism(Struct):
         best_known = max(rewards.best_ending, HORIZON * rewards.mean)
         if rewards.has_goal(rewards.best):
             self.stage, self.top = GOAL, best_known + HOPE * max(rewards.best_ending, 0.0)
-        elif self.like_rewards + 2 < SPARSE_SHARE * self.pairs:
+        elif not rewards.is_sparse():
             self.stage, self.top = DENSE, best_known + rewards.return_size
         else:
             self.stage = SEARCHING

@@ -42,7 +42,7 @@ class TabularPlanner(Planner):
     unseen_turn: int
 
     def __init__(self, scenario: Scenario, effort: float) -> None:
-        super().__init__()
+        super().__init__(scenario.actions)
         self.table = TileCoder.over(list(map(Axis.of_values, scenario.dimensions)), layers=1)
         self.model, self.optimism = TableModel(self.table.rows, scenario.actions), Optimism()
         self.values, self.proven_values = zeros((2, self.table.rows + 1))
@@ -66,8 +66,10 @@ class TabularPlanner(Planner):
         if not reached.terminal:
             self.visit(reached)
         is_first = model.tries[state][action] == 0.0
+        if is_first:
+            self.rewards.compare(action, reward)
         error = model.add(state, action, reward, successor, reached.terminal, self.rewards.mean)
-        self.optimism.add(is_first, reward, error)
+        self.optimism.add(is_first, error)
 
     def begin_episode(self, observation: Observation) -> None:
         if self.training:

@@ -1,0 +1,24 @@
+"""What the simulations seek: novel states until a goal or a gain is found, and then reward."""
+
+from harlcli.jit.struct import Struct
+
+BONUS = 1.5  # as a multiple of the cost that no state avoids
+DOUBT = 3.0
+
+
+class Objective(Struct):
+    gamma: float
+    bonus: float  # for a step into a wholly novel state; a penalty if negative
+    doubt: float  # a cost or an ending is disbelieved by this times the novelty of its state
+    length: int  # of a rollout
+    least_step_size: float
+
+    def search(self, cost: float, is_sparse: bool) -> None:
+        """Novelty soon wears off, so the values look less far ahead and stay quick to change."""
+        self.gamma, self.length, self.least_step_size = 0.96, 30, 0.1
+        self.bonus, self.doubt = BONUS * cost, DOUBT if is_sparse else 0.0
+
+    def exploit(self, risk: float) -> None:
+        """Novel states are now avoided, since that is where the model errs."""
+        self.gamma, self.length, self.least_step_size = 0.99, 18, 0.02
+        self.bonus, self.doubt = -risk, 0.0
