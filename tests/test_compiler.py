@@ -19,6 +19,9 @@ from harlcli.jit.vector import (
     fma,
     lane,
     largest,
+    maximum,
+    minimum,
+    sqrt,
     total,
     where,
 )
@@ -43,6 +46,7 @@ class Operations(Struct):
         out[0], out[1], out[2], out[3] = a + b, 2 - a, a * 0.5, a / b
         out[4], out[5], out[6], out[7] = -a, abs(a), floor(a), exp(a)
         out[8], out[9] = fma(a, b, a), fma(0.5, a, b)
+        out[10], out[11] = maximum(a, b) + minimum(a, 0.5), sqrt(abs(a))
         self.numbers[0], self.numbers[1] = total(a), largest(a)
         self.numbers[2], self.numbers[3] = a[self.i], a[-1]
 

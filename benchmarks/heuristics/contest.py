@@ -20,7 +20,7 @@ METHODS = {
     "planner": "planner",
 }
 PLANNING_RIVALS = ("dyna", "sweeping")
-FEW_DIMENSIONS = 4
+PLANNER: Settings = {"heuristic": "planner"}  # on every task
 
 Runs = dict[str, harlcli.Run]  # by method
 
@@ -29,12 +29,6 @@ class Options(NamedTuple):
     out: Path
     workers: int | None
     overrides: Sequence[str]  # of the planner's config
-
-
-def planner(dimensions: int) -> Settings:
-    """Nothing is tuned. In many dimensions the learner's default tiles fit only if hashed."""
-    hashing = {"tiling.hash_size": 4096} if dimensions > FEW_DIMENSIONS else {}
-    return {"heuristic": "planner", "algorithm.epsilon": 0, **hashing}
 
 
 def once(
@@ -59,7 +53,7 @@ def contest(name: str, options: Options) -> Runs:
     task, methods = TASKS[name], TUNED.read()[name]
     if task.suits_trail:
         methods["trail"] = methods["sarsa"] | {"heuristic": "trail"}
-    methods["planner"] = planner(task.dimensions)
+    methods["planner"] = PLANNER
     return {
         method: run_once(
             task.config | settings | {"name": method},

@@ -3,7 +3,6 @@
 import numpy as np
 
 from benchmarks.heuristics.contest import (
-    FEW_DIMENSIONS,
     METHODS,
     PLANNING_RIVALS,
     Runs,
@@ -17,6 +16,7 @@ from harlcli.analysis.statistics import estimate
 from harlcli.analysis.tables import Table, plus_minus
 
 MEAN_CUT, LEAST_CUT, MEAN_PLANNING_CUT, MOST_MICROSECONDS = 5, 2, 2, 50  # the targets
+FEW_DIMENSIONS = 4  # up to which the last one holds
 
 
 def verdict(is_met: bool) -> str:

@@ -11,7 +11,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import ArrayLike
 
-from benchmarks.heuristics.contest import Options, planner, run_once
+from benchmarks.heuristics.contest import PLANNER, Options, run_once
 from benchmarks.heuristics.tables import verdict
 from benchmarks.heuristics.tasks import CONFIRMING_SEED, ROOT, named
 from harlcli.analysis.tables import Table
@@ -25,13 +25,10 @@ class Environment(NamedTuple):
     peer: str | None
     every: int  # steps between evaluations, on both sides
     steps: int  # of the planner's training
-    bounds: list[tuple[float, float]] | None = None  # where the space has none
 
 
 ENVIRONMENTS = {
-    "CartPole-v1": Environment(
-        "PPO", 250, 6000, [(-2.4, 2.4), (-3, 3), (-0.21, 0.21), (-3.5, 3.5)]
-    ),
+    "CartPole-v1": Environment("PPO", 250, 10_000),
     "MountainCar-v0": Environment("DQN", 500, 30_000),
     "Acrobot-v1": Environment("DQN", 250, 10_000),
     "LunarLander-v3": Environment(None, 2500, 70_000),
@@ -57,10 +54,9 @@ class Arrival(NamedTuple):
 
 def planner_evaluations(name: str, options: Options) -> list[ArrayLike]:
     """With one worker, so that the time of its episodes is that of one thread."""
-    given, (dimensions,) = ENVIRONMENTS[name], gymnasium.make(name).observation_space.shape or ()
-    config = planner(dimensions) | {
+    given = ENVIRONMENTS[name]
+    config = PLANNER | {
         "scenario": named("gymnasium", id=name),
-        "tiling.bounds": given.bounds,
         "evaluation": {"every": given.every, "episodes": GREEDY_EPISODES},
         **{"seed": CONFIRMING_SEED, "trials": SEEDS, "steps": given.steps, "save_agents": 0},
     }

@@ -133,7 +133,16 @@ def tune_rival(task: Task, rival: str, hint: Settings, workers: int | None) -> S
             cells = ranked(task, block, trials(cells[0]), workers)
             finalists += cells[:FINALISTS] if left < 2 else []
     final_trials = FINAL_FACTOR * trials(finalists[-1])
-    return ranked(task, as_cases(finalists), final_trials, workers)[0].settings
+    winner = ranked(task, as_cases(finalists), final_trials, workers)[0]
+    return with_more_layers(task, winner.settings, workers)
+
+
+def with_more_layers(task: Task, settings: Settings, workers: int | None) -> Settings:
+    """Or as they are, if that is no better. More layers mostly help, but are too slow to search."""
+    if (layers := settings.get("tiling.layers", 1)) == 1:
+        return settings
+    cells = [Cell(settings | {"tiling.layers": count}, 0) for count in (layers, 2 * layers)]
+    return ranked(task, as_cases(cells), MOST_TRIALS, workers)[0].settings
 
 
 def tune(task: Task, workers: int | None) -> dict[str, Settings]:

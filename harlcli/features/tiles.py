@@ -78,7 +78,10 @@ def affordable(
 ) -> RepresentationSettings:
     """Default features that can be built for any states, though they may then be poor."""
     tiles = usual if isinstance(usual, TilesSettings) else TilesSettings(name="tiles", layers=1)
-    bounds = [(d.low, d.high) if 0 < d.high - d.low < math.inf else (-1, 1) for d in dimensions]
+    bounds = [
+        (float(d.low), float(d.high)) if 0 < d.high - d.low < math.inf else (-1.0, 1.0)
+        for d in dimensions
+    ]
     sides = [d.high - d.low + 1 if d.is_countable else tiles.tiles for d in dimensions]
     changes: dict[str, Any] = {}
     if any(math.isinf(d.high - d.low) for d in dimensions):

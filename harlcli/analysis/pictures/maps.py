@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from harlcli.features.fourier import FourierBasis
 from harlcli.features.tile_coder import TileCoder
+from harlcli.heuristics.planner.continuous.values import TileValues
+from harlcli.heuristics.planner.saving import unpack
 from harlcli.jit.struct import Arrays
 
 Map = NDArray[np.float64]
@@ -51,7 +53,9 @@ class Lattice:
         return np.where(learned[..., None], q, np.nan)
 
     def values(self, agent: Arrays) -> Map:
-        """What the agent acts on: its best Q or, while trail leads, minus trail's cost to go."""
+        """What the agent acts on: its best Q, a planner's, or minus trail's cost to go."""
+        if has_planner(agent):
+            return _planned_values(agent, self.states)
         if not is_led_by_trail(agent):
             best = self.action_values(agent).max(axis=-1)
             if "critic" in agent:  # the actor's numbers are only preferences
@@ -89,10 +93,34 @@ def is_led_by_trail(agent: Arrays) -> bool:
     return not agent.get("trail.silent", True)
 
 
+def has_planner(agent: Arrays) -> bool:
+    return "planner.rewards.steps" in agent
+
+
 def value_label(agent: Arrays) -> str:
+    if has_planner(agent):
+        return "the planner's value of the best action"
     if is_led_by_trail(agent):
         return "trail's cost to go, negated"
     return "the critic's value" if "critic" in agent else "value of the best action"
+
+
+def _planned_values(agent: Arrays, states: Map) -> Map:
+    """NaN where the agent has not been, or on a continuum, nowhere near."""
+    actions = agent["weights"].shape[1]
+    if "terrain" in agent and "planner.proven_values" in agent:
+        values = np.full(agent["terrain"].size, np.nan)
+        values[agent["planner.model.tries.rows"]] = 0.0
+        values[agent["planner.proven_values.rows"]] = agent["planner.proven_values"]
+        rows, columns = np.moveaxis(states.astype(int), -1, 0)
+        return np.asarray(values.reshape(agent["terrain"].shape, order="F")[rows, columns])
+    unpack(agent, q := TileValues(2, actions), "q.")
+
+    def value(state: Map) -> float:
+        tiles = q.encode(state).astype(np.uint32)
+        return q.average_values(tiles)[:actions].max() if q.novelty(tiles) < 0.5 else math.nan
+
+    return np.apply_along_axis(value, -1, states)
 
 
 def _planned_costs(agent: Arrays) -> Map:

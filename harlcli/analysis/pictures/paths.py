@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from harlcli.analysis.pictures.maps import has_planner
 from harlcli.config.layering import load_tree
 from harlcli.config.validation import Experiment
 from harlcli.errors import HarlError
@@ -33,8 +34,9 @@ def final_path(run: RunDirectory, trial: int) -> FinalPath | None:
         return None
     built_in = _is_built_in(experiment)
     is_exact = built_in and results_version(run.manifest) == RESULTS_VERSION
+    is_quick = scores["steps"] <= MAX_REPLAYED_STEPS and not has_planner(run.agent(trial))
     try:
-        if is_exact and scores["steps"] <= MAX_REPLAYED_STEPS:
+        if is_exact and is_quick:
             what = "the last path"
             (trajectory,) = Replay.of_training(run, trial).only([scores["episodes"]])
         else:

@@ -55,8 +55,8 @@ class Coordinates(Struct):
     def forget_points(self) -> None:
         nothing = 0.0 * self.fractional
         self.low, self.high, self.moves = nothing + HUGE, nothing - HUGE, 0
-        self.fractional, self.longest_move, self.short_moves = nothing, nothing, nothing
-        self.period = nothing
+        self.fractional, self.longest_move = nothing.copy(), nothing.copy()
+        self.short_moves, self.period = nothing.copy(), nothing.copy()
 
     def find_angles(self, state: Floats) -> bool:
         """Returns whether the coordinates have changed, so that earlier points mean nothing."""
@@ -101,10 +101,11 @@ class Coordinates(Struct):
         self.least, self.most = maximum(self.low - margin, bottom), minimum(self.high + margin, top)
 
     def add_move(self, left: Vector, reached: Vector) -> None:
-        move, seen = abs(reached - left), self.high - self.low
+        move = abs(reached - left)
+        seen = maximum(self.high, reached) - minimum(self.low, reached)
         self.moves += 1
         self.longest_move = maximum(self.longest_move, move)
-        self.short_moves += minimum(move, abs(seen - move))
+        self.short_moves += minimum(move, seen - move)
         self.add(reached)
 
     def move(self, left: Vector, reached: Vector) -> Vector:

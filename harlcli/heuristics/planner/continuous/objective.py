@@ -20,5 +20,5 @@ class Objective(Struct):
 
     def exploit(self, risk: float) -> None:
         """Novel states are now avoided, since that is where the model errs."""
-        self.gamma, self.length, self.least_step_size = 0.99, 18, 0.02
+        self.gamma, self.length, self.least_step_size = 0.987, 18, 0.02
         self.bonus, self.doubt = -risk, 0.0

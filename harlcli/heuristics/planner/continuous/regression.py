@@ -50,7 +50,7 @@ class Moments(Struct):
         """Make a set triangular, with a unit diagonal. Returns each output's squared error."""
         errors, top = self.yy[number], number * self.size
         for k in range(self.first, self.size):
-            xx, xy = self.xx[top + k], self.xy[top + k]
+            xx, xy = self.xx[top + k].copy(), self.xy[top + k].copy()
             inverse = 1.0 / (xx[k] + (ridge if k < self.size - 1 else 1e-9))
             errors = fma(-inverse, xy * xy, errors)
             self.xx[top + k], self.xy[top + k] = xx * inverse, xy * inverse

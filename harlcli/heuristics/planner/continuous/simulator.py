@@ -17,11 +17,11 @@ ROLLOUTS = 8  # that advance together, so that the processor overlaps their wait
 ROOM = 32  # for the steps of each
 IDLE = -1  # in place of a length
 FROM_HERE, FROM_START = 0.4, 0.1  # the shares that begin there; the rest begin in the memory
-JITTER = 0.05  # of those that do not begin here, as a share of the range seen
+JITTER = 0.04  # of those that do not begin here, as a share of the range seen
 EPSILON = 0.1
 PERSISTENCE = 0.5  # the chance of repeating a random action, since one step often changes little
 LAMBDA = 0.8
-KEPT_AFTER_RANDOM = 0.4  # the share of λ that passes back through a random action
+KEPT_AFTER_RANDOM = 0.5  # the share of λ that passes back through a random action
 SPREAD = 0.7  # the share of a greedy action's error that goes to the others, as most is the state's
 
 

@@ -14,8 +14,8 @@ BITS, SIDE_BITS = (4.0, 13.5), (2.0, 6.0)
 # How unevenly a layer's bits fall to the dimensions. With many, each layer must attend to a few.
 UNEVEN, MANY_UNEVEN, FEW_DIMENSIONS = 0.3, 1.8, 4
 OUTGROWN = 1.4  # the tiles are laid again when the states' range is this many times theirs
-ALPHA = 1.1
-AGEING = 0.02  # a tile's step size is about α/√(1 + 2·AGEING·updates)
+ALPHA = 1.2
+AGEING = 0.017  # a tile's step size is about α/√(1 + 2·AGEING·updates)
 FINEST_FAMILIARITY = 0.2  # how much the finest layer counts, against the coarsest
 LEAST_SHARE = 0.15  # of the latest weights in their average
 AGE, FAMILIARITY = range(2)  # the lanes of `usage`
@@ -40,8 +40,10 @@ class TileValues(Struct):
         self.dimensions, self.span = dimensions, zeros(padded(dimensions + 1))
         self.sides, self.scales, self.offsets, self.multipliers = zeros((4, dimensions, LAYERS))
         self.first_rows = np.arange(LAYERS, dtype=float) * ROWS
-        self.weights, self.averages = zeros((2, LAYERS * ROWS, padded(actions)))
-        self.usage, self.visits = zeros((LAYERS * ROWS, 2)), zeros(ROWS)
+        width = padded(actions)
+        rows = zeros((LAYERS * ROWS, padded(width + 2)))  # so that one fetch brings both
+        self.weights, self.usage = rows[:, :width], rows[:, width : width + 2]
+        self.averages, self.visits = zeros((LAYERS * ROWS, width)), zeros(ROWS)
         shares = FINEST_FAMILIARITY ** np.linspace(0, 1, LAYERS)
         self.shares = shares / shares.sum()
 
@@ -64,7 +66,7 @@ class TileValues(Struct):
 
     def lay_tiles(self, span: Vector) -> None:
         """And forget everything."""
-        self.span = span
+        self.span = span.copy()
         for d in range(self.dimensions):
             self.scales[d] = self.sides[d] * (1.0 / span[d] if span[d] > 1e-100 else 0.0)
         fill(self.weights, 0.0)

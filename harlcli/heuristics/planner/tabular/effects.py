@@ -44,7 +44,7 @@ class SharedEffects(Struct):
             self.replace(effect, 0)
         fill(self.rewards, 0.0)
         self.count, self.concentration, self.unknown = 0, 1.0, self.chances[0] + 1.0
-        self.unlisted, self.novelty = self.chances[0], self.chances[0]
+        self.unlisted, self.novelty = self.chances[0].copy(), self.chances[0].copy()
 
     def replace(self, effect: int, shift: int) -> None:
         nothing = 0.0 * self.unknown

@@ -24,7 +24,8 @@ class TableModel(Struct):
     visited: Integers  # in order
     visited_count: int
     terminal_count: int
-    ending_rewards: Floats  # on entering a terminal state
+    endings: Floats  # in a terminal state
+    ending_rewards: Floats  # and their mean
     blocked: Floats  # the chance that a state cannot be entered
     forbidden: Table  # 1 where the latest mask forbade an action
     tries: Table
@@ -39,7 +40,7 @@ class TableModel(Struct):
     def __init__(self, states: int, actions: int) -> None:
         self.sink, self.effects, width = states, SharedEffects(actions), padded(actions)
         self.kinds, self.visited, self.first_edges = zeros((3, states + 1), np.int32)
-        self.ending_rewards, self.blocked = zeros((2, states + 1))
+        self.endings, self.ending_rewards, self.blocked = zeros((3, states + 1))
         self.forbidden, self.tries, self.reward_sums, self.surplus_sums = zeros((4, states, width))
         room = min(max(EDGES_PER_STATE * states, LEAST_EDGES), MAX_EDGE_NUMBERS // width)
         edges = 1 + min(room, states * (states + 1))
@@ -50,7 +51,8 @@ class TableModel(Struct):
         self.effects.clear()
         for state in range(self.sink):
             self.kinds[state], self.visited[state], self.first_edges[state] = UNSEEN, 0, 0
-            self.ending_rewards[state], self.blocked[state] = 0.0, 1.0 - REACHABLE
+            self.endings[state], self.ending_rewards[state] = 0.0, 0.0
+            self.blocked[state] = 1.0 - REACHABLE
         for edge in range(len(self.counts)):
             self.next_edges[edge], self.successors[edge] = 0, 0
         for table in (self.forbidden, self.tries, self.reward_sums, self.surplus_sums, self.counts):
@@ -70,10 +72,7 @@ class TableModel(Struct):
     ) -> float:
         """Returns by how much the reward beat the prediction. `usual` is a step's mean reward."""
         is_terminal_state = terminal and self.kinds[reached] != VISITED
-        if is_terminal_state:
-            self.terminal_count += self.kinds[reached] == UNSEEN
-            self.kinds[reached], self.blocked[reached] = TERMINAL, 0.0
-            self.ending_rewards[reached] = reward
+        expected = self.end_in(reached, reward) if is_terminal_state else usual
         self.note_misses(state, action)
         edge = self.edge(state, self.sink if terminal else reached)
         if not edge:
@@ -81,7 +80,6 @@ class TableModel(Struct):
         effects, tries = self.effects, self.tries[state][action]
         effect = effects.find(ENDS if terminal and not is_terminal_state else reached - state)
         share = effects.add(effect, action, self.counts[edge][action], tries)
-        expected = reward if is_terminal_state else usual
         if effect != NONE and not is_terminal_state:
             expected = effects.add_reward(effect, action, reward, share)
         effects.assume_reward(usual)
@@ -92,6 +90,15 @@ class TableModel(Struct):
         self.reward_sums[state] += taken * reward
         self.surplus_sums[state] += taken * (reward - expected)
         return float(error)
+
+    def end_in(self, state: int, reward: float) -> float:
+        """Returns the reward that was expected."""
+        expected = self.ending_rewards[state] if self.endings[state] else reward
+        self.terminal_count += self.kinds[state] == UNSEEN
+        self.kinds[state], self.blocked[state] = TERMINAL, 0.0
+        self.endings[state] += 1.0
+        self.ending_rewards[state] = expected + (reward - expected) / self.endings[state]
+        return float(expected)
 
     def note_misses(self, state: int, action: int) -> None:
         """Bayes' rule, for each unseen state that the action should have reached and did not."""

@@ -64,4 +64,7 @@ class Optimism(Struct):
         unseen = 1.0 - (model.visited_count + model.terminal_count) / model.sink
         self.new_outcome = NEW_OUTCOME * urge / pairs * unseen * self.new_state
         self.first_bonus = FIRST_BONUS * math.sqrt(self.first_errors / pairs)
-        self.later_bonus = LATER_BONUS * math.sqrt(self.later_errors / (self.repeats + 1))
+        variance = self.later_errors / (self.repeats + 1)
+        self.later_bonus = LATER_BONUS * math.sqrt(
+            variance * (1 + math.log1p(self.repeats / pairs))
+        )

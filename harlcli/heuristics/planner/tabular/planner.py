@@ -2,6 +2,7 @@
 
 import math
 
+from harlcli.core.choice import best_score
 from harlcli.core.episode import Observation, Transition
 from harlcli.core.scenario import Scenario
 from harlcli.features.tile_coder import Axis, TileCoder
@@ -86,12 +87,9 @@ class TabularPlanner(Planner):
         if self.training and not observation.is_last:
             self.plan(state)
         optimistic, proven = self.evaluate(state)
-        is_tried = largest(where(observation.allowed, proven, -math.inf)) > -math.inf
-        return (
-            where(proven > -math.inf, proven, -1e300)
-            if is_tried and not self.training
-            else optimistic
-        )
+        if self.training or best_score(proven, observation.allowed) == -math.inf:
+            return optimistic
+        return proven
 
     def plan(self, state: int) -> None:
         """Sweep the visited states and then the unseen, to and fro, each with half of the work."""
@@ -136,40 +134,48 @@ class TabularPlanner(Planner):
         return float(change)
 
     def evaluate(self, state: int) -> tuple[Vector, Vector]:
-        """Q = (Σ own outcomes + κ·shared outcomes)/(n + κ), with optimism; and Q of the own
-        outcomes alone, which is −∞ for an untried action."""
+        """Q = (Σ own outcomes + κ·shared outcomes)/(n + κ), first with optimism and then without.
+        The second is −∞ for an untried action."""
         model, optimism = self.model, self.optimism
-        own = proven = model.reward_sums[state]
-        edge, work = model.first_edges[state], WORK_PER_BACKUP + model.effects.count
-        while edge:
-            counts, successor = model.counts[edge], model.successors[edge]
-            own = own + counts * (GAMMA * self.values[successor])
-            proven = proven + counts * (GAMMA * self.proven_values[successor])
-            edge, work = model.next_edges[edge], work + 1
-        self.work += work
-
         n, kappa = model.tries[state], model.effects.concentration
         rarity, weight = 1.0 / (n + 1.0), 1.0 / (n + kappa)
-        shared = self.shared_values(state) + model.surplus_sums[state] * rarity
-        q = (own + kappa * shared) * weight
+        own, own_proven = self.own_values(state)
+        shared, shared_proven = self.shared_values(state)
+        rewards = model.reward_sums[state] + kappa * model.surplus_sums[state] * rarity
+        q = (rewards + own + kappa * shared) * weight
+        proven = (rewards + own_proven + kappa * shared_proven) * weight
+
         q = q + where(n > 0.0, optimism.later_bonus, optimism.first_bonus) * sqrt(rarity)
         if_tried = optimism.new_outcome * kappa * weight * rarity
         surprise = minimum(where(n > 0.0, if_tried, optimism.new_pair + model.effects.novelty), 1.0)
-        return q + surprise * maximum(optimism.top - q, 0.0), where(n > 0.0, proven / n, -math.inf)
+        return q + surprise * maximum(optimism.top - q, 0.0), where(n > 0.0, proven, -math.inf)
 
-    def shared_values(self, state: int) -> Vector:
-        """The mean value of the shared effects from here. A move toward a state that cannot be
-        entered is taken to stay where it is."""
+    def own_values(self, state: int) -> tuple[Vector, Vector]:
+        """Σ γV(s′) over the outcomes that each action has had here, by both values."""
+        model, edge = self.model, self.model.first_edges[state]
+        total = proven = 0.0 * model.tries[state]
+        while edge:
+            counts, successor = model.counts[edge], model.successors[edge]
+            total = fma(self.values[successor], counts, total)
+            proven = fma(self.proven_values[successor], counts, proven)
+            edge, self.work = model.next_edges[edge], self.work + 1
+        return GAMMA * total, GAMMA * proven
+
+    def shared_values(self, state: int) -> tuple[Vector, Vector]:
+        """The mean of r + γV(s′) over the shared effects, by both values. A move toward a state
+        that cannot be entered, or without optimism toward any unseen one, stays where it is."""
         model, effects = self.model, self.model.effects
-        mean, here = effects.unknown * self.optimism.top, self.values[state]
+        mean, proven = effects.unknown * self.optimism.top, 0.0 * effects.unknown
         for effect in range(effects.count):
-            aim = model.aim(state, effect)
-            after = self.values[aim] + model.blocked[aim] * (here - self.values[aim])
-            value = effects.rewards[effect] + GAMMA * after
+            aim, rewards = model.aim(state, effect), effects.rewards[effect]
+            after = self.values[aim] + model.blocked[aim] * (self.values[state] - self.values[aim])
+            proven_after = self.proven_values[state if model.blocked[aim] else aim]
             if model.kinds[aim] == TERMINAL:
-                value = 0.0 * value + model.ending_rewards[aim]
-            mean = fma(effects.chances[effect], value, mean)
-        return mean
+                rewards, after = 0.0 * rewards + model.ending_rewards[aim], 0.0
+            mean = fma(effects.chances[effect], rewards + GAMMA * after, mean)
+            proven = fma(effects.chances[effect], rewards + GAMMA * proven_after, proven)
+        self.work += WORK_PER_BACKUP + effects.count
+        return mean, proven
 
 
 def to_and_fro(turn: int, places: int) -> tuple[int, int]:
