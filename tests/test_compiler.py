@@ -49,6 +49,7 @@ class Operations(Struct):
         out[10], out[11] = maximum(a, b) + minimum(a, 0.5), sqrt(abs(a))
         self.numbers[0], self.numbers[1] = total(a), largest(a)
         self.numbers[2], self.numbers[3] = a[self.i], a[-1]
+        self.numbers[4] = out[2, self.i]
 
     def masks(self):
         a, b, out = self.a, self.b, self.out

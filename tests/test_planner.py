@@ -157,10 +157,7 @@ def test_a_checkpoint_holds_all_of_it(task):
 
 
 @both
-def test_evaluation_changes_neither_it_nor_the_training(task, trained):
-    agent = trained[task].agent(1)
-    (episode,) = agent.play(1)
-    np.testing.assert_equal(dict(episode.state_dict), dict(agent.arrays))
+def test_evaluation_changes_no_training(task):
     evaluated = plan(f"{task}_planner", "episodes=4", "evaluation={every: 1, episodes: 1}")
     assert outcomes(play(evaluated)[1]) == outcomes(play(plan(f"{task}_planner", "episodes=4"))[1])
 
@@ -173,6 +170,13 @@ def test_saved_agents_play_well_and_can_be_continued(task, trained, tmp_path):
     settings = {"trials": 4, "episodes": 5, "start_from": str(run.path)}
     more = harlcli.run(CONFIGS / f"{task}_planner.yaml", settings, out=tmp_path, workers=1)
     assert more.summary["mean"].mean < 1.2 * late
+
+
+def test_act_repeats_an_episode_of_evaluation_whatever_came_before(trained):
+    agent = trained["mcar"].agent(1)
+    for episode in reversed(agent.play(3)):
+        agent.begin_episode()
+        assert list(map(agent.act, episode.states[:-1])) == episode.actions.tolist()
 
 
 def test_a_saved_agent_drives_gymnasiums_car(trained):

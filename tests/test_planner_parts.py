@@ -139,4 +139,4 @@ def test_a_state_that_is_aimed_at_in_vain_is_taken_to_be_blocked():
         model.visit(state, allowed)
         model.visit(reached, allowed)
         model.add(state, 0, -1.0, reached, False, -1.0)
-    assert model.blocked[:5] == pytest.approx([0, 0, 0, 1 / 1.02, 0.5])
+    assert model.blocked[:5] == pytest.approx([0, 0, 0, 0.35 / (0.35 + 0.65 * 0.02), 0.35])

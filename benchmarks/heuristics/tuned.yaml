@@ -9,7 +9,7 @@ car:
     algorithm.alpha.start: 1.3
     algorithm.alpha.decay: 1
     algorithm.lambda: 0.8
-    tiling.layers: 32
+    tiling.layers: 64
     tiling.name: tiles
     tiling.tiles: [8, 8]
   dyna:
@@ -21,7 +21,7 @@ car:
     algorithm.alpha.start: 0.5
     algorithm.alpha.decay: 0.95
     algorithm.planning_steps: 20
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.tiles: [6, 10]
   sweeping:
@@ -104,7 +104,7 @@ acrobot:
     algorithm.alpha.start: 0.2
     algorithm.alpha.decay: 0.997
     algorithm.planning_steps: 2
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.groups:
     - [0, 1, 2]
@@ -133,7 +133,7 @@ cartpole:
     algorithm.alpha.start: 0.75
     algorithm.alpha.decay: 0.98
     algorithm.lambda: 0.5
-    tiling.layers: 32
+    tiling.layers: 64
     tiling.name: tiles
     tiling.tiles: [4, 4, 5, 5]
   dyna:
@@ -145,7 +145,7 @@ cartpole:
     algorithm.alpha.start: 0.5
     algorithm.alpha.decay: 1
     algorithm.planning_steps: 5
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.tiles: [6, 4, 5, 5]
   sweeping:
@@ -181,7 +181,7 @@ pendulum:
     algorithm.alpha.start: 0.5
     algorithm.alpha.decay: 1
     algorithm.planning_steps: 50
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.tiles: [12, 8]
   sweeping:
@@ -255,7 +255,7 @@ puck:
     algorithm.alpha.start: 0.5
     algorithm.alpha.decay: 0.997
     algorithm.planning_steps: 20
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.groups:
     - [0, 1, 2, 3]
@@ -293,7 +293,7 @@ boat:
     algorithm.alpha.start: 1
     algorithm.alpha.decay: 0.95
     algorithm.planning_steps: 50
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.tiles: [5, 6, 5]
   sweeping:
@@ -317,7 +317,7 @@ regulator:
     algorithm.alpha.start: 1
     algorithm.alpha.decay: 0.99
     algorithm.lambda: 0.8
-    tiling.layers: 32
+    tiling.layers: 64
     tiling.name: tiles
     tiling.tiles: [5, 4]
   dyna:
@@ -329,7 +329,7 @@ regulator:
     algorithm.alpha.start: 0.05
     algorithm.alpha.decay: 1
     algorithm.planning_steps: 50
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.tiles: [3, 5]
   sweeping:
@@ -389,7 +389,7 @@ drone:
     algorithm.alpha.start: 1
     algorithm.alpha.decay: 0.99
     algorithm.lambda: 0.8
-    tiling.layers: 32
+    tiling.layers: 64
     tiling.name: tiles
     tiling.groups:
     - [1, 4]
@@ -406,7 +406,7 @@ drone:
     algorithm.alpha.start: 0.3
     algorithm.alpha.decay: 1
     algorithm.planning_steps: 20
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.groups:
     - [1, 4]
@@ -570,7 +570,7 @@ inventory:
     algorithm.alpha.start: 0.3
     algorithm.alpha.decay: 0.98
     algorithm.lambda: 0.3
-    tiling.layers: 32
+    tiling.layers: 64
     tiling.name: tiles
     tiling.tiles: [3]
   dyna:
@@ -618,7 +618,7 @@ fishery:
     algorithm.alpha.start: 0.05
     algorithm.alpha.decay: 0.99
     algorithm.planning_steps: 10
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.tiles: [4, 5]
   sweeping:
@@ -642,7 +642,7 @@ heating:
     algorithm.alpha.start: 1
     algorithm.alpha.decay: 0.99
     algorithm.lambda: 0.8
-    tiling.layers: 32
+    tiling.layers: 64
     tiling.name: tiles
     tiling.tiles: [6, 12, 5]
   dyna:
@@ -654,7 +654,7 @@ heating:
     algorithm.alpha.start: 1.6
     algorithm.alpha.decay: 0.98
     algorithm.planning_steps: 20
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.tiles: [8, 6, 5]
   sweeping:
@@ -730,7 +730,7 @@ reach:
     algorithm.alpha.start: 0.5
     algorithm.alpha.decay: 1
     algorithm.planning_steps: 20
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.groups:
     - [0, 3]
@@ -806,7 +806,7 @@ racetrack:
     algorithm.alpha.start: 0.3
     algorithm.alpha.decay: 0.98
     algorithm.planning_steps: 50
-    tiling.layers: 16
+    tiling.layers: 32
     tiling.name: tiles
     tiling.tiles: [2, 2, 2, 2]
   sweeping:

@@ -1,6 +1,6 @@
 """The interface of an agent."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from harlcli.jit.struct import Arrays, Floats, Struct, Vector
 
 class Trainable(Struct):
     """A part that either trains or is evaluated. Both run the same machine code."""
+
+    slow_methods: ClassVar[tuple[str, ...]] = ()  # to be compiled even when Python calls the rest
 
     training: bool = True
 

@@ -14,7 +14,7 @@ from harlcli.features.tile_coder import Axis, TileCoder
 from harlcli.settings import Index, TileCount, Whole, by_shape, problem
 
 MAX_LAYERS = 256
-AFFORDABLE_ROWS = 2**17
+AFFORDABLE_ROWS = 2**14
 
 if TYPE_CHECKING:
     TileCounts = int | list[int]

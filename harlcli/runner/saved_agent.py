@@ -1,15 +1,19 @@
 """A saved agent, to be asked about single observations."""
 
 import itertools
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from harlcli.config.schema import MAX_EPISODES
+from harlcli.core.agent import Trainable
 from harlcli.core.episode import RUNNING, Observation
 from harlcli.core.random import Random
 from harlcli.errors import InputError
+from harlcli.jit.compiler import compiled
 from harlcli.runner.evaluation import evaluation_job
 from harlcli.runner.replay import Replay, Trajectory
 from harlcli.runner.trial_runner import TrialRunner, TrialSpec
@@ -66,10 +70,18 @@ class SavedAgent:
         with np.errstate(over="ignore"):  # random numbers wrap round on purpose
             if observed.step == 0:
                 self._agent.begin_episode(observed)
-            action = self._agent.select(observed)
+            action = self._select(observed)
         if self._step is not None:
             self._step += 1
         return self._scenario.first_action + action
+
+    @cached_property
+    def _select(self) -> Callable[[Observation], int]:
+        for part in self._agent.descendants():
+            if isinstance(part, Trainable) and part.slow_methods:
+                kernels = compiled(part, *part.slow_methods)
+                vars(part).update(zip(part.slow_methods, kernels, strict=True))
+        return self._agent.select
 
     def play(self, episodes: int) -> list[Trajectory]:
         """The first episodes that `harl eval` would play, step by step."""

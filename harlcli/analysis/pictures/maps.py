@@ -118,7 +118,7 @@ def _planned_values(agent: Arrays, states: Map) -> Map:
 
     def value(state: Map) -> float:
         tiles = q.encode(state).astype(np.uint32)
-        return q.average_values(tiles)[:actions].max() if q.novelty(tiles) < 0.5 else math.nan
+        return q.values(tiles)[:actions].max() if q.novelty(tiles) < 0.5 else math.nan
 
     return np.apply_along_axis(value, -1, states)
 

@@ -203,6 +203,21 @@ def _get_row(e: Emitter) -> Any:
     return e.builder.bitcast(row, INT32.as_pointer())
 
 
+def _cell_type(rows: RowsType, index: Any) -> Any:
+    return types.float64 if isinstance(rows.row, VectorType) else types.uint32
+
+
+@primitive(operator.getitem, RowsType, types.BaseTuple, returns=_cell_type)
+def _get_cell(e: Emitter) -> Any:
+    row, column = (
+        e.context.cast(e.builder, e.builder.extract_value(e.values[1], i), typ, types.int64)
+        for i, typ in enumerate(e.types[1])
+    )
+    e.check(column, INT64(e.types[0].row.width))
+    cells = e.builder.bitcast(e.row(row), e.types[0].vector.element.as_pointer())
+    return e.builder.load(e.builder.gep(cells, [column]))
+
+
 @primitive(operator.setitem, RowsType, types.Integer, VectorType, returns=types.none)
 def _set_row(e: Emitter) -> None:
     value, stored = e.values[2], e.types[0].vector

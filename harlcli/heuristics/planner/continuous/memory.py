@@ -50,7 +50,7 @@ class Memory(Struct):
         place = self.count
         if place == CAPACITY:
             place = rng.below(CAPACITY)
-            if self.outcomes[place][TERMINAL] and rng.random() > ENDING_TURNOVER:
+            if self.outcomes[place, TERMINAL] and rng.random() > ENDING_TURNOVER:
                 place = rng.below(CAPACITY)
         self.count, self.added = min(self.count + 1, CAPACITY), self.added + 1
         self.points[place], self.next_points[place] = left, reached

@@ -12,7 +12,7 @@ from harlcli.heuristics.planner.continuous.tree import Tree
 from harlcli.jit.struct import Fixed, Floats, Struct, Vector, zeros
 from harlcli.jit.vector import lane, padded, where
 
-WORK = 50.0  # samples and nodes that each tree may pass through for a real step, at an effort of 1
+WORK = 35.0  # samples and nodes that each tree may pass through for a real step, at an effort of 1
 SAVINGS = 4.0  # the most work that it may save up or owe, in growings
 GROWTH = 0.03  # a tree is grown again only when this share of the memory is new
 
@@ -111,8 +111,8 @@ class TreeModel(Struct):
         memory, tree, samples = self.memory, self.rewards, 0
         low, high = math.inf, -math.inf
         for i in range(memory.count):
-            if not memory.outcomes[i][TERMINAL]:
-                reward = memory.outcomes[i][REWARD]
+            if not memory.outcomes[i, TERMINAL]:
+                reward = memory.outcomes[i, REWARD]
                 tree.points[samples] = memory.points[i]
                 tree.targets[samples] = where(lane(tree.no_y, 0), reward, 0.0)
                 low, high, samples = min(low, reward), max(high, reward), samples + 1
@@ -133,13 +133,13 @@ class TreeModel(Struct):
         memory, tree = self.memory, self.endings
         for i in range(memory.count):
             tree.points[i] = memory.next_points[i]
-            tree.targets[i] = memory.outcomes[i] * memory.outcomes[i][TERMINAL]
+            tree.targets[i] = memory.outcomes[i] * memory.outcomes[i, TERMINAL]
         tree.grow(memory.count)
 
     def fit_masks(self) -> None:
         memory, tree, samples = self.memory, self.masks, 0
         for i in range(memory.count):
-            if not memory.outcomes[i][TERMINAL]:
+            if not memory.outcomes[i, TERMINAL]:
                 tree.points[samples] = self.with_action(memory.next_points[i], 0.0)
                 tree.targets[samples] = memory.next_masks[i]
                 samples += 1

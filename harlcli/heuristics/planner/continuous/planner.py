@@ -12,11 +12,11 @@ from harlcli.heuristics.planner.continuous.memory import Memory
 from harlcli.heuristics.planner.continuous.model import TreeModel
 from harlcli.heuristics.planner.continuous.simulator import ROLLOUTS, Simulator
 from harlcli.heuristics.planner.continuous.values import LAYERS, TileValues
-from harlcli.jit.struct import TileRows, Tiles, Vector, zeros
+from harlcli.jit.struct import Arrays, TileRows, Tiles, Vector, zeros
 
-STEPS = 320  # simulated after each real one, at an effort of 1
+STEPS = 256  # simulated after each real one, at an effort of 1
 WARM_UP = 8  # real steps before the first plan
-AVERAGE_EVERY = 100  # real steps
+FIRST_STEP_ROUNDS = 8  # times the usual, when an episode of evaluation begins
 # A transition is remembered with a chance of this over its tile's visits, once there are enough.
 KEPT_PER_TILE, ENOUGH = 8.0, 500
 DENSE_SEARCH = 4  # episodes that it looks for a goal, if the rewards show the way without one
@@ -25,14 +25,21 @@ CAUTION = 0.3  # the share of a step's mean gain that is at risk in a novel stat
 
 
 class ContinuousPlanner(Planner):
+    """Much of its skill comes from the simulations that begin where the agent is. So it also plans
+    under evaluation, in a model that no longer changes. Each episode begins from the saved Q."""
+
+    slow_methods = ("plan",)
     saved = ("rewards", "coordinates", "memory", "q")
 
     coordinates: Coordinates
     memory: Memory
     q: TileValues
+    saved_q: TileValues
     model: TreeModel
     simulator: Simulator
     rounds: int
+    here: Vector
+    step: int
     scratch: TileRows
 
     def __init__(self, scenario: Scenario, effort: float) -> None:
@@ -42,7 +49,8 @@ class ContinuousPlanner(Planner):
             Coordinates(scenario.dimensions),
             Memory(dimensions, actions),
         )
-        self.q = TileValues(dimensions, actions)
+        self.q, self.saved_q = TileValues(dimensions, actions), TileValues(dimensions, actions)
+        self.here = zeros(len(self.q.span))
         self.model = TreeModel(scenario, self.coordinates, self.memory, effort)
         self.simulator = Simulator(scenario, self.model, self.q, self.rng)
         self.rounds = round(effort * STEPS / ROLLOUTS)
@@ -51,14 +59,13 @@ class ContinuousPlanner(Planner):
     def begin_trial(self) -> None:
         self.rewards.clear()
         self.coordinates.clear()
-        self.q.draw_tiles(self.rng)
         self.forget()
 
     def forget(self) -> None:
         self.coordinates.forget_points()
         self.memory.clear()
         self.model.clear()
-        self.q.lay_tiles(self.coordinates.period)  # over no range at all
+        self.q.clear()
         self.simulator.abandon()
 
     def begin_episode(self, observation: Observation) -> None:
@@ -95,24 +102,35 @@ class ContinuousPlanner(Planner):
         return self.scratch[0]  # type: ignore[no-any-return]
 
     def action_values(self, observation: Observation) -> Vector:
-        point = self.coordinates.point(observation.state)
-        if self.training and not observation.is_last and self.memory.count >= WARM_UP:
-            self.plan(point)
-        tiles = self.tiles(point)
-        return self.q.values(tiles) if self.training else self.q.average_values(tiles)
+        self.here, self.step = self.coordinates.point(observation.state), observation.step
+        if not observation.is_last and self.memory.count >= WARM_UP:
+            self.plan()
+        return self.q.values(self.tiles(self.here))
 
-    def plan(self, here: Vector) -> None:
+    def plan(self) -> None:
+        rounds = self.rounds
+        if self.training:
+            self.fit_tiles()
+        elif self.step == 0:
+            self.q.copy_learning(self.saved_q)
+            self.simulator.abandon()
+            self.rng.seed(np.uint64(0), 0)
+            rounds *= FIRST_STEP_ROUNDS
+        self.model.update()
+        self.set_objective()
+        for _ in range(rounds):
+            self.simulator.advance(self.here)
+
+    def fit_tiles(self) -> None:
         if self.q.is_outgrown(self.coordinates.high - self.coordinates.low):
-            self.q.lay_tiles(self.coordinates.span)
+            self.q.lay_tiles(self.coordinates.span, self.rng)
             self.simulator.abandon()
             for i in range(self.memory.count):
                 self.q.visit(self.tiles(self.memory.next_points[i]))
-        self.model.update()
-        self.set_objective()
-        for _ in range(self.rounds):
-            self.simulator.advance(here)
-        if self.coordinates.moves % AVERAGE_EVERY == 0:
-            self.q.average()
+
+    def load_state_dict(self, saved: Arrays) -> None:
+        super().load_state_dict(saved)
+        self.saved_q.restore(self.q.snapshot())
 
     def set_objective(self) -> None:
         model, rewards, objective = self.model, self.rewards, self.simulator.objective

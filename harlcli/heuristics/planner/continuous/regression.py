@@ -20,7 +20,7 @@ class Moments(Struct):
         self.yy = zeros((sets, y_width))
 
     def count(self, number: int) -> float:
-        return float(self.xx[(number + 1) * self.size - 1][self.size - 1])
+        return float(self.xx[(number + 1) * self.size - 1, self.size - 1])
 
     def sums(self, number: int) -> Vector:
         """Of each output."""
@@ -64,7 +64,7 @@ class Moments(Struct):
         self.eliminate(0, ridge)
         for k in range(self.size - 2, self.first - 1, -1):
             for i in range(k + 1, self.size):
-                self.xy[k] = fma(-self.xx[k][i], self.xy[i], self.xy[k])
+                self.xy[k] = fma(-self.xx[k, i], self.xy[i], self.xy[k])
 
     def predict(self, x: Vector) -> Vector:
         """After `solve`."""

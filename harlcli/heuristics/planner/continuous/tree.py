@@ -68,7 +68,7 @@ class Tree(Struct):
 
     def child(self, node: int, points: Table, row: int) -> int:
         at = np.uint64(node)
-        return int(self.lefts[at] + (points[row][self.lanes[at]] > self.thresholds[at]))
+        return int(self.lefts[at] + (points[row, self.lanes[at]] > self.thresholds[at]))
 
     def leaf(self, points: Table, row: int) -> int:
         node = 0
@@ -152,7 +152,7 @@ class Tree(Struct):
         return where(lane(x, self.dimensions), 1.0, x)
 
     def action(self, sample: int) -> int:
-        return int(self.points[sample][self.dimensions])
+        return int(self.points[sample, self.dimensions])
 
     def fit(self, node: int, start: int, end: int) -> None:
         """Ridge regression with shared slopes and an intercept for each action. The intercepts are
@@ -196,7 +196,7 @@ class Tree(Struct):
             self.moments.clear(b, self.no_x, self.no_y)
             self.bin_lows[b], self.bin_highs[b] = math.inf, -math.inf
         for i in range(start, end):
-            value = self.points[i][d]
+            value = self.points[i, d]
             b = max(min(int((value - low) / (high - low) * BINS), BINS - 1), 0)
             self.bin_lows[b] = min(self.bin_lows[b], value)
             self.bin_highs[b] = max(self.bin_highs[b], value)
@@ -239,7 +239,7 @@ class Tree(Struct):
         start, size = int(self.starts[node]), int(self.sizes[node])
         middle = start
         for i in range(start, start + size):
-            if self.points[i][d] <= threshold:
+            if self.points[i, d] <= threshold:
                 swap(self.points, i, middle)
                 swap(self.targets, i, middle)
                 middle += 1

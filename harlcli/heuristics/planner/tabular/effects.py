@@ -70,7 +70,7 @@ class SharedEffects(Struct):
         """Count an outcome that its state has had `repeats` times in `tries` of the action.
         Returns the chance that it was drawn from the shared effects."""
         kappa = self.concentration
-        shared = kappa * (LEAST_CHANCE + (0.0 if effect == NONE else self.chances[effect][action]))
+        shared = kappa * (LEAST_CHANCE + (0.0 if effect == NONE else self.chances[effect, action]))
         share = shared / (repeats + shared)
         slope = share - kappa / (tries + kappa)  # of the log likelihood, by log κ
         self.concentration = min(kappa * math.exp(CONCENTRATION_RATE * slope), MAX_CONCENTRATION)
@@ -85,8 +85,8 @@ class SharedEffects(Struct):
 
     def add_reward(self, effect: int, action: int, reward: float, share: float) -> float:
         """Returns the reward that was expected."""
-        taken, before = lane(self.unknown, action), self.reward_draws[effect][action]
-        expected = self.rewards[effect][action] if before else reward
+        taken, before = lane(self.unknown, action), self.reward_draws[effect, action]
+        expected = self.rewards[effect, action] if before else reward
         mean = expected + (reward - expected) * share / (before + share)
         self.reward_draws[effect] += where(taken, share, 0.0)
         self.rewards[effect] = where(taken, mean, self.rewards[effect])

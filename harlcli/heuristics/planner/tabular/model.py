@@ -10,7 +10,7 @@ from harlcli.jit.vector import fill, lane, padded, where
 
 UNSEEN, VISITED, TERMINAL = range(3)
 EDGES_PER_STATE, LEAST_EDGES, MAX_EDGE_NUMBERS = 16, 2**16, 2**23
-REACHABLE = 0.5  # the chance, until it is aimed at, that an unseen state can be entered
+REACHABLE = 0.65  # the chance, until it is aimed at, that an unseen state can be entered
 SUREST_AIM = 0.98  # so that one miss proves nothing
 
 
@@ -77,13 +77,13 @@ class TableModel(Struct):
         edge = self.edge(state, self.sink if terminal else reached)
         if not edge:
             return 0.0
-        effects, tries = self.effects, self.tries[state][action]
+        effects, tries = self.effects, self.tries[state, action]
         effect = effects.find(ENDS if terminal and not is_terminal_state else reached - state)
-        share = effects.add(effect, action, self.counts[edge][action], tries)
+        share = effects.add(effect, action, self.counts[edge, action], tries)
         if effect != NONE and not is_terminal_state:
             expected = effects.add_reward(effect, action, reward, share)
         effects.assume_reward(usual)
-        error = reward - expected - self.surplus_sums[state][action] / max(tries, 1.0)
+        error = reward - expected - self.surplus_sums[state, action] / max(tries, 1.0)
         taken = where(lane(effects.unknown, action), 1.0, 0.0)
         self.counts[edge] += taken
         self.tries[state] += taken
@@ -104,7 +104,7 @@ class TableModel(Struct):
         """Bayes' rule, for each unseen state that the action should have reached and did not."""
         for effect in range(self.effects.count):
             aim = self.aim(state, effect)
-            missed = 1.0 - SUREST_AIM * self.effects.chances[effect][action]
+            missed = 1.0 - SUREST_AIM * self.effects.chances[effect, action]
             self.blocked[aim] /= self.blocked[aim] + (1.0 - self.blocked[aim]) * missed
 
     def aim(self, state: int, effect: int) -> int:

@@ -13,7 +13,8 @@ from harlcli.jit.struct import Floats, Vector, zeros
 from harlcli.jit.vector import fma, largest, maximum, minimum, padded, sqrt, where
 
 MAX_PAIRS = 2**22
-WORK = 12_000  # outcomes weighed after each real step, at an effort of 1
+WORK = 15_000  # outcomes weighed after each real step, at an effort of 1
+NEWS_STEPS, IDLE_SHARE = 4, 0.3  # this long after the latest first try, a share of it is enough
 WORK_PER_BACKUP = 6  # beside its outcomes
 TOLERANCE = 1e-5  # sweeps stop early once no value changes by this share
 
@@ -66,7 +67,7 @@ class TabularPlanner(Planner):
         self.rewards.add(reward, reached.terminal)
         if not reached.terminal:
             self.visit(reached)
-        is_first = model.tries[state][action] == 0.0
+        is_first = model.tries[state, action] == 0.0
         if is_first:
             self.rewards.compare(action, reward)
         error = model.add(state, action, reward, successor, reached.terminal, self.rewards.mean)
@@ -95,14 +96,15 @@ class TabularPlanner(Planner):
         """Sweep the visited states and then the unseen, to and fro, each with half of the work."""
         self.update_optimism()
         model, change, self.work = self.model, math.inf, 0
-        while self.work < self.budget and change > TOLERANCE * abs(self.values[state]):
-            change, limit = self.back_up(state), self.work + self.budget // 2
+        budget = self.budget * (1.0 if self.optimism.idle < NEWS_STEPS else IDLE_SHARE)
+        while self.work < budget and change > TOLERANCE * abs(self.values[state]):
+            change, limit = self.back_up(state), self.work + budget / 2
             for _ in range(model.visited_count):
                 self.visited_turn, place = to_and_fro(self.visited_turn, model.visited_count)
                 change = max(change, self.back_up(model.visited[place]))
                 if self.work >= limit:
                     break
-            limit = self.work + self.budget // 2
+            limit = self.work + budget / 2
             for _ in range(model.sink if self.optimism.new_state < 1.0 else 0):
                 self.unseen_turn, other = to_and_fro(self.unseen_turn, model.sink)
                 if model.kinds[other] == UNSEEN:
