@@ -56,5 +56,5 @@ def test_the_comparison_is_rebuilt_from_the_runs_that_it_finds(tmp_path):
     for _ in range(2):
         subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
         pages.append((tmp_path / "heuristics.md").read_text("utf-8"))
-    assert pages[0] == pages[1] and len([*tmp_path.glob("lake/*/*")]) == 4
+    assert pages[0] == pages[1] and len([*tmp_path.glob("lake/*/*")]) == 5
     assert "every task: missed" in pages[0]

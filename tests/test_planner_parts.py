@@ -29,7 +29,7 @@ def leaf(tree, state, action=0):
 
 
 def predict(tree, state, action=0):
-    return tree.mean(leaf(tree, state, action), np.array(state), action)[0]
+    return tree.mean(leaf(tree, state, action), np.array([*state, action, 0]), action, 1.0)[0]
 
 
 def test_a_single_leaf_is_ridge_regression_with_an_intercept_for_each_action():
@@ -110,8 +110,8 @@ def test_whole_numbers_stay_whole_in_simulation():
 def test_an_ending_is_a_goal_only_if_it_beats_going_on(step, ending, is_goal):
     rewards = RewardStatistics(2)
     rewards.clear()
-    rewards.add(step, terminal=False)
-    rewards.add(ending, terminal=True)
+    rewards.add(0, step, terminal=False)
+    rewards.add(0, ending, terminal=True)
     assert rewards.has_goal(rewards.best) == is_goal
 
 

@@ -54,12 +54,13 @@ def contest(name: str, options: Options) -> Runs:
     if task.suits_trail:
         methods["trail"] = methods["sarsa"] | {"heuristic": "trail"}
     methods["planner"] = PLANNER
+    methods["timed"] = PLANNER | {"trials": 2}  # alone, since a busy neighbour slows a core
     return {
         method: run_once(
             task.config | settings | {"name": method},
-            options.overrides if method == "planner" else (),
+            options.overrides if method in ("planner", "timed") else (),
             options.out / name / method,
-            options.workers,
+            1 if method == "timed" else options.workers,
         )
         for method, settings in methods.items()
     }

@@ -54,7 +54,7 @@ def cuts(title: str, results: dict[str, Runs]) -> Table:
         }
 
     sarsa, planning = against("sarsa"), against(*PLANNING_RIVALS)
-    costs = {name: microseconds(runs["planner"]) for name, runs in results.items()}
+    costs = {name: microseconds(runs["timed"]) for name, runs in results.items()}
     rows = [[TASKS[n].title, str(sarsa[n]), str(planning[n]), f"{costs[n]:.1f}"] for n in results]
     mean, planning_mean = (Cut.geometric_mean([*found.values()]) for found in (sarsa, planning))
     rows.append(["Geometric mean", str(mean), str(planning_mean), ""])

@@ -118,7 +118,7 @@ DEVELOPMENT = {
     "inventory": Task("Inventory", plugin("inventory"), 50, is_table=True),
 }
 
-# Written before the planner, which meets them only once it is finished.
+# The planner was not developed on these.
 HELD_OUT = {
     "fishery": Task("Fishery", plugin("held_out/fishery"), 50),
     "heating": Task("Heating", plugin("held_out/heating"), 30),

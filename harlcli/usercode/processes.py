@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 HASH_SEED = "6640"  # so that sets of strings keep one order; it is what Dask's workers use
 IDLE_SECONDS = 300
+LEAK_BYTES = "1e9"  # of growth, at which a worker is replaced; compiling the planner takes half
 
 
 class _Size(threading.local):  # loky keeps a pool for each thread
@@ -37,7 +38,7 @@ def executor(workers: int | None = None) -> Any:
         kill_workers=True,
         initializer=_obey_parent,
         initargs=(os.getpid(), Path.cwd(), [str(Path(entry).absolute()) for entry in sys.path]),
-        env={**os.environ, "PYTHONHASHSEED": HASH_SEED},
+        env={"LOKY_MAX_MEMORY_LEAK_SIZE": LEAK_BYTES, **os.environ, "PYTHONHASHSEED": HASH_SEED},
     )
 
 

@@ -16,6 +16,10 @@ class RewardStatistics(Struct):
     best: float
     worst: float
     best_ending: float
+    best_goal: (
+        float  # leaves out giving up: an action that has always ended an episode, for no gain
+    )
+    has_gone_on: Floats  # 1 for each action that once did not
     smallest: float  # in magnitude, apart from 0
     episodes: int
     return_size: float  # the mean magnitude of a return
@@ -24,23 +28,25 @@ class RewardStatistics(Struct):
     repeated: int
 
     def __init__(self, actions: int) -> None:
-        self.latest = zeros(actions)
+        self.latest, self.has_gone_on = zeros((2, actions))
 
     def clear(self) -> None:
         self.steps, self.mean, self.deviation = 0, 0.0, 0.0
         self.best, self.worst, self.best_ending = -math.inf, math.inf, -math.inf
         self.smallest, self.episodes, self.return_size = math.inf, 0, 0.0
-        self.compared, self.repeated = 0, 0
+        self.compared, self.repeated, self.best_goal = 0, 0, -math.inf
         for action in range(len(self.latest)):
-            self.latest[action] = 0.0
+            self.latest[action], self.has_gone_on[action] = 0.0, 0.0
 
-    def add(self, reward: float, terminal: bool) -> None:
+    def add(self, action: int, reward: float, terminal: bool) -> None:
         if reward:
             self.smallest = min(self.smallest, abs(reward))
         if terminal:
             self.best_ending = max(self.best_ending, reward)
+            if reward > 0.0 or self.has_gone_on[action]:
+                self.best_goal = max(self.best_goal, reward)
             return
-        self.steps += 1
+        self.steps, self.has_gone_on[action] = self.steps + 1, 1.0
         share = 1.0 / min(self.steps, RECENT_STEPS)
         self.mean += share * (reward - self.mean)
         self.deviation += share * (abs(reward - self.mean) - self.deviation)
@@ -66,4 +72,4 @@ class RewardStatistics(Struct):
 
     def has_goal(self, best_step: float) -> bool:
         """Whether some way to end an episode is better than going on."""
-        return self.steps > 0 and self.best_ending > GOAL_STEPS * best_step
+        return self.best_goal > GOAL_STEPS * best_step

@@ -54,6 +54,8 @@ class TreeModel(Struct):
     best_rewards: Floats  # by action
     best_reward: float
     worst_reward: float
+    noise: float  # the deviation of the rewards from them
+    is_flat: bool  # whether they differ from state to state by less than that
 
     def __init__(
         self, scenario: Scenario, coordinates: Coordinates, memory: Memory, effort: float
@@ -117,17 +119,26 @@ class TreeModel(Struct):
                 tree.targets[samples] = where(lane(tree.no_y, 0), reward, 0.0)
                 low, high, samples = min(low, reward), max(high, reward), samples + 1
         tree.grow(samples)
+        self.summarise_rewards(samples, low, high)
+
+    def summarise_rewards(self, samples: int, low: float, high: float) -> None:
+        tree, total, squares = self.rewards, 0.0, 0.0
         self.best_reward, self.worst_reward = (-math.inf, math.inf) if samples else (0.0, 0.0)
         for action in range(tree.actions):
             self.best_rewards[action] = -math.inf
-        for node in range(tree.nodes):
-            start = int(tree.starts[node])
-            for i in range(start, start + int(tree.sizes[node]) * int(tree.lefts[node] == node)):
-                action = tree.action(i)
-                reward = min(max(tree.mean(node, tree.points[i], action)[0], low), high)
-                self.best_rewards[action] = max(self.best_rewards[action], reward)
-                self.best_reward = max(self.best_reward, reward)
-                self.worst_reward = min(self.worst_reward, reward)
+        for i in range(samples):
+            action = tree.action(i)
+            reward = tree.mean(tree.leaf(tree.points, i), tree.points[i], action, 0.0)[0]
+            reward = min(max(reward, low), high)
+            self.best_rewards[action] = max(self.best_rewards[action], reward)
+            self.best_reward = max(self.best_reward, reward)
+            self.worst_reward = min(self.worst_reward, reward)
+            total, squares = total + reward, squares + tree.targets[i, 0] ** 2
+        shortfall = -total
+        for i in range(samples):
+            shortfall += self.best_rewards[tree.action(i)]
+        self.noise = math.sqrt(squares / max(samples, 1))
+        self.is_flat = shortfall <= 2.0 * self.noise * samples
 
     def fit_endings(self) -> None:
         memory, tree = self.memory, self.endings

@@ -2,7 +2,7 @@
 
 from harlcli.jit.struct import Struct
 
-BONUS = 1.5  # as a multiple of the cost that no state avoids
+BONUS = 1.5  # as a multiple of what a step must cost, or could gain
 DOUBT = 3.0
 
 
@@ -10,15 +10,16 @@ class Objective(Struct):
     gamma: float
     bonus: float  # for a step into a wholly novel state; a penalty if negative
     doubt: float  # a cost or an ending is disbelieved by this times the novelty of its state
+    reach: float  # how far the model extrapolates
     length: int  # of a rollout
     least_step_size: float
 
-    def search(self, cost: float, is_sparse: bool) -> None:
+    def search(self, stake: float, is_sparse: bool) -> None:
         """Novelty soon wears off, so the values look less far ahead and stay quick to change."""
         self.gamma, self.length, self.least_step_size = 0.96, 30, 0.1
-        self.bonus, self.doubt = BONUS * cost, DOUBT if is_sparse else 0.0
+        self.bonus, self.doubt, self.reach = BONUS * stake, DOUBT if is_sparse else 0.0, 100.0
 
     def exploit(self, risk: float) -> None:
         """Novel states are now avoided, since that is where the model errs."""
         self.gamma, self.length, self.least_step_size = 0.987, 18, 0.02
-        self.bonus, self.doubt = -risk, 0.0
+        self.bonus, self.doubt, self.reach = -risk, 0.0, 0.15

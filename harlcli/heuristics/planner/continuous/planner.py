@@ -19,9 +19,9 @@ WARM_UP = 8  # real steps before the first plan
 FIRST_STEP_ROUNDS = 8  # times the usual, when an episode of evaluation begins
 # A transition is remembered with a chance of this over its tile's visits, once there are enough.
 KEPT_PER_TILE, ENOUGH = 8.0, 500
-DENSE_SEARCH = 4  # episodes that it looks for a goal, if the rewards show the way without one
+EARLY_EPISODES = 4  # in which it searches even if it may have no need to
 FREE_STEP_COST = 1e-3  # assumed where steps cost nothing, as a multiple of the smallest reward
-CAUTION = 0.3  # the share of a step's mean gain that is at risk in a novel state
+CAUTION = 0.3  # the share of a step's mean gain, and of its range, at risk in a novel state
 
 
 class ContinuousPlanner(Planner):
@@ -45,10 +45,8 @@ class ContinuousPlanner(Planner):
     def __init__(self, scenario: Scenario, effort: float) -> None:
         super().__init__(scenario.actions)
         dimensions, actions = len(scenario.dimensions), scenario.actions
-        self.coordinates, self.memory = (
-            Coordinates(scenario.dimensions),
-            Memory(dimensions, actions),
-        )
+        self.coordinates = Coordinates(scenario.dimensions)
+        self.memory = Memory(dimensions, actions)
         self.q, self.saved_q = TileValues(dimensions, actions), TileValues(dimensions, actions)
         self.here = zeros(len(self.q.span))
         self.model = TreeModel(scenario, self.coordinates, self.memory, effort)
@@ -84,12 +82,14 @@ class ContinuousPlanner(Planner):
     def observe(self, transition: Transition) -> None:
         left, action, reward, reached = transition
         coordinates, memory, model, rng = self.coordinates, self.memory, self.model, self.rng
-        self.rewards.add(reward, reached.terminal)
+        self.rewards.add(action, reward, reached.terminal)
         self.rewards.compare(action, reward)
         if self.find_angles(reached):
             coordinates.add(coordinates.point(reached.state))
             return
         point, next_point = coordinates.point(left.state), coordinates.point(reached.state)
+        if not self.rewards.steps:  # in a task of one step, only the first state matters
+            next_point = point
         coordinates.add_move(point, next_point)
         point, next_point = model.with_action(point, action), model.with_action(next_point, action)
         visits = self.q.visit(self.tiles(next_point))
@@ -134,13 +134,22 @@ class ContinuousPlanner(Planner):
 
     def set_objective(self) -> None:
         model, rewards, objective = self.model, self.rewards, self.simulator.objective
-        has_gain = rewards.has_goal(model.best_reward) or model.best_reward > 1e-6 * rewards.unit()
-        is_sparse = rewards.is_sparse()
-        if has_gain or not (is_sparse or rewards.episodes < DENSE_SEARCH):
-            objective.exploit(rewards.deviation + CAUTION * max(rewards.mean, 0.0))
+        is_sparse = rewards.is_sparse() or model.is_flat
+        if self.has_found_enough(is_sparse):
+            objective.exploit(CAUTION * (2.0 * rewards.deviation + max(rewards.mean, 0.0)))
             return
-        cost = FREE_STEP_COST * rewards.unit()
+        stake = max(FREE_STEP_COST * rewards.unit(), model.noise * model.is_flat, model.best_reward)
         for action in range(len(model.best_rewards)):
             if model.best_rewards[action] > -math.inf:
-                cost = max(cost, -model.best_rewards[action])
-        objective.search(cost, is_sparse)
+                stake = max(stake, -model.best_rewards[action])
+        objective.search(stake, is_sparse)
+
+    def has_found_enough(self, is_sparse: bool) -> bool:
+        model, rewards = self.model, self.rewards
+        if rewards.has_goal(model.best_reward):
+            return True
+        is_early = rewards.episodes < EARLY_EPISODES
+        if model.best_reward > 3.0 * model.noise + 1e-6 * rewards.unit():
+            # A sparse gain may be a lure, unless it is the pay for staying alive.
+            return not (is_sparse and is_early and rewards.best_ending == -math.inf)
+        return not (is_sparse or is_early)  # dense costs show the way without a goal

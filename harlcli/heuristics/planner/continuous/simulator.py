@@ -19,10 +19,12 @@ IDLE = -1  # in place of a length
 FROM_HERE, FROM_START = 0.4, 0.1  # the shares that begin there; the rest begin in the memory
 JITTER = 0.04  # of those that do not begin here, as a share of the range seen
 EPSILON = 0.1
-PERSISTENCE = 0.5  # the chance of repeating a random action, since one step often changes little
+PERSISTENCE = 0.55  # a draw below this repeats a random action, as one step may change little
 LAMBDA = 0.8
 KEPT_AFTER_RANDOM = 0.5  # the share of λ that passes back through a random action
 SPREAD = 0.7  # the share of a greedy action's error that goes to the others, as most is the state's
+EXPLORING, NOISE, ENDING = range(3)  # what one random number serves for, in shares of 16 bits
+WHOLE = 2**16
 
 
 class Simulator(Struct):
@@ -68,15 +70,18 @@ class Simulator(Struct):
             self.choose(rollout)
         self.descend(model.rewards)
         for rollout in range(ROLLOUTS):
-            row = self.row(rollout)
-            mean = model.rewards.mean(self.leaves[rollout], self.points[rollout], self.actions[row])
-            self.rewards[row] = min(max(mean[0], model.worst_reward), model.best_reward)
+            reward = self.mean(model.rewards, rollout)[0]
+            self.rewards[self.row(rollout)] = min(
+                max(reward, model.worst_reward), model.best_reward
+            )
         self.descend(model.moves)
         for rollout in range(ROLLOUTS):
             self.move(rollout)
         self.descend(model.endings)
         for rollout in range(ROLLOUTS):
-            ending = model.endings.sample(self.leaves[rollout], self.chances[rollout] >> 37)
+            ending = model.endings.sample(
+                self.leaves[rollout], share(self.chances[rollout], ENDING)
+            )
             self.lengths[rollout] += 1
             if ending[TERMINAL] or self.lengths[rollout] >= self.objective.length:
                 self.finish(rollout, ending)
@@ -102,7 +107,7 @@ class Simulator(Struct):
         row, masks = self.row(rollout), self.model.masks
         self.tiles[row] = self.q.encode(self.points[rollout])
         if self.model.has_masks:
-            mask = masks.sample(masks.leaf(self.points, rollout), self.rng.below(2**16))
+            mask = masks.sample(masks.leaf(self.points, rollout), self.rng.below(WHOLE))
             self.masks[row] = mask if count(mask > 0.0) else self.real_actions
 
     def allowed(self, row: int) -> Mask:
@@ -114,9 +119,9 @@ class Simulator(Struct):
         q, allowed = self.q.values(self.tiles[row]), self.allowed(row)
         is_best = (q >= best_score(q, allowed)) & allowed
         action = first(is_best if count(is_best) else allowed)
-        if self.lengths[rollout] == 0 or chance & 0x7FF < EPSILON * 0x800:
+        if self.lengths[rollout] == 0 or share(chance, EXPLORING) < EPSILON * WHOLE:
             action = pick(allowed, self.rng)
-        elif self.is_random[row - 1] and chance >> 11 & 0x3FF < PERSISTENCE * 0x400:
+        elif self.is_random[row - 1] and share(chance, EXPLORING) < PERSISTENCE * WHOLE:
             action = self.actions[row - 1] if allowed[self.actions[row - 1]] else action
         self.actions[row], self.is_random[row] = action, not is_best[action]
         self.points[rollout] = self.model.with_action(self.points[rollout], action)
@@ -134,13 +139,16 @@ class Simulator(Struct):
                 moved |= child ^ self.leaves[rollout]
                 self.leaves[rollout] = child
 
+    def mean(self, tree: Tree, rollout: int) -> Vector:
+        action = self.actions[self.row(rollout)]
+        return tree.mean(self.leaves[rollout], self.points[rollout], action, self.objective.reach)
+
     def move(self, rollout: int) -> None:
         """By the leaf's mean and one of its residuals, which stands for noise."""
-        moves, leaf, point = self.model.moves, self.leaves[rollout], self.points[rollout]
-        action = self.actions[self.row(rollout)]
-        noise = moves.sample(leaf, self.chances[rollout] >> 21 & 0xFFFF)
-        reached = self.model.coordinates.confine(point + noise + moves.mean(leaf, point, action))
-        self.points[rollout] = self.model.with_action(reached, action)
+        model, point = self.model, self.points[rollout]
+        noise = model.moves.sample(self.leaves[rollout], share(self.chances[rollout], NOISE))
+        reached = model.coordinates.confine(point + self.mean(model.moves, rollout) + noise)
+        self.points[rollout] = model.with_action(reached, self.actions[self.row(rollout)])
 
     def hoped(self, reward: float, novelty: float) -> float:
         """A model that has met a cost at the edge of what it knows predicts it all along that edge,
@@ -169,3 +177,7 @@ class Simulator(Struct):
             if is_random:
                 target = value + KEPT_AFTER_RANDOM * (target - value)
         self.lengths[rollout] = IDLE
+
+
+def share(bits: int, purpose: int) -> int:
+    return (bits >> 16 * purpose) & (WHOLE - 1)

@@ -36,6 +36,8 @@ class Tree(Struct):
     thresholds: Floats
     starts: Integers  # of a node's samples
     sizes: Integers
+    lows: Table  # of its points
+    highs: Table
     weights: Table  # for each node, a row per dimension and then a row per action
     work: int  # that growing it took
     moments: Moments
@@ -59,6 +61,7 @@ class Tree(Struct):
         self.points, self.targets = zeros((capacity, x_width)), zeros((capacity, width))
         self.lefts, self.lanes, self.starts, self.sizes = zeros((4, nodes), np.uint32)
         self.thresholds, self.weights = zeros(nodes), zeros((nodes * rows * linear or 1, width))
+        self.lows, self.highs = zeros((2, nodes, x_width))
         first = 0 if linear else dimensions
         self.moments = Moments(NOTHING + 1, first, dimensions + 1, x_width, width)
         self.action_x, self.action_y = zeros((actions, x_width)), zeros((actions, width))
@@ -76,7 +79,10 @@ class Tree(Struct):
             node = self.child(node, points, row)
         return node
 
-    def mean(self, leaf: int, point: Vector, action: int) -> Vector:
+    def mean(self, leaf: int, point: Vector, action: int, reach: float) -> Vector:
+        """It extrapolates by at most `reach` times the extent of the leaf's samples."""
+        low, high = self.lows[leaf], self.highs[leaf]
+        point = minimum(maximum(point, low - reach * (high - low)), high + reach * (high - low))
         top = leaf * (self.dimensions + self.actions)
         y = self.weights[top + self.dimensions + action]
         for d in range(self.dimensions):
@@ -118,7 +124,7 @@ class Tree(Struct):
         for i in range(start, start + size):
             point = self.points[i]
             low, high, total = minimum(low, point), maximum(high, point), total + point
-        self.work += size + NODE_WORK
+        self.lows[node], self.highs[node], self.work = low, high, self.work + size + NODE_WORK
         self.centre = total / size
         self.scale = where((high > low) & ~lane(low, self.dimensions), 3.0 / (high - low), 0.0)
         if self.is_linear:
@@ -137,6 +143,10 @@ class Tree(Struct):
                 gain, threshold = self.best_split(size, variance)
                 if gain > best:
                     best, best_lane, best_threshold = gain, d, threshold
+        last = self.dimensions
+        if best_lane < 0 and not self.is_linear and high[last] > low[last]:
+            # The best action may depend on the state although neither matters on average.
+            best_lane, best_threshold = last, (low[last] + high[last]) / 2
         if best_lane >= 0:
             self.split(node, best_lane, best_threshold)
 

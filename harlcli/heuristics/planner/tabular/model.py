@@ -10,6 +10,7 @@ from harlcli.jit.vector import fill, lane, padded, where
 
 UNSEEN, VISITED, TERMINAL = range(3)
 EDGES_PER_STATE, LEAST_EDGES, MAX_EDGE_NUMBERS = 16, 2**16, 2**23
+MAX_SUCCESSORS = 1024  # of one state
 REACHABLE = 0.65  # the chance, until it is aimed at, that an unseen state can be entered
 SUREST_AIM = 0.98  # so that one miss proves nothing
 
@@ -28,6 +29,7 @@ class TableModel(Struct):
     ending_rewards: Floats  # and their mean
     blocked: Floats  # the chance that a state cannot be entered
     forbidden: Table  # 1 where the latest mask forbade an action
+    padding: Vector  # 1 in each lane that is no action
     tries: Table
     reward_sums: Table
     surplus_sums: Table  # of the rewards, over those of the shared effects
@@ -39,11 +41,12 @@ class TableModel(Struct):
 
     def __init__(self, states: int, actions: int) -> None:
         self.sink, self.effects, width = states, SharedEffects(actions), padded(actions)
+        self.padding = 1.0 * (np.arange(width) >= actions)
         self.kinds, self.visited, self.first_edges = zeros((3, states + 1), np.int32)
         self.endings, self.ending_rewards, self.blocked = zeros((3, states + 1))
         self.forbidden, self.tries, self.reward_sums, self.surplus_sums = zeros((4, states, width))
         room = min(max(EDGES_PER_STATE * states, LEAST_EDGES), MAX_EDGE_NUMBERS // width)
-        edges = 1 + min(room, states * (states + 1))
+        edges = 1 + states + min(room, states * (states + 1))  # every state can have its first
         self.next_edges, self.successors = zeros((2, edges), np.int32)
         self.counts = zeros((edges, width))
 
@@ -75,8 +78,6 @@ class TableModel(Struct):
         expected = self.end_in(reached, reward) if is_terminal_state else usual
         self.note_misses(state, action)
         edge = self.edge(state, self.sink if terminal else reached)
-        if not edge:
-            return 0.0
         effects, tries = self.effects, self.tries[state, action]
         effect = effects.find(ENDS if terminal and not is_terminal_state else reached - state)
         share = effects.add(effect, action, self.counts[edge, action], tries)
@@ -114,17 +115,24 @@ class TableModel(Struct):
         return self.sink if shift == ENDS else aim
 
     def edge(self, state: int, successor: int) -> int:
-        """Finds or makes it; 0 if there is no more room."""
-        edge = int(self.first_edges[state])
+        """Finds or makes it. Without room for more, one of the state's others stands in."""
+        edge, length = int(self.first_edges[state]), 0
         while edge and self.successors[edge] != successor:
-            edge = int(self.next_edges[edge])
-        if not edge and self.edge_count + 1 < len(self.counts):
-            self.edge_count += 1
-            edge = self.edge_count
-            self.successors[edge], self.next_edges[edge] = successor, self.first_edges[state]
-            self.first_edges[state] = edge
+            edge, length = int(self.next_edges[edge]), length + 1
+        if edge:
+            return edge
+        has_room = length < MAX_SUCCESSORS and self.edge_count + self.sink + 1 < len(self.counts)
+        if length and not has_room:
+            edge = int(self.first_edges[state])
+            for _ in range(successor % length):
+                edge = int(self.next_edges[edge])
+            return edge
+        self.edge_count += 1
+        edge = self.edge_count
+        self.successors[edge], self.next_edges[edge] = successor, self.first_edges[state]
+        self.first_edges[state] = edge
         return edge
 
     def masked(self, state: int, values: Vector) -> Vector:
         """The values, with −∞ for the actions that were forbidden in a state."""
-        return where(self.forbidden[state] > 0.0, -math.inf, values)
+        return where(self.forbidden[state] + self.padding > 0.0, -math.inf, values)

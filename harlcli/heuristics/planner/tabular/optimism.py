@@ -14,6 +14,7 @@ SEARCHING, GOAL, DENSE = range(3)
 HOPE = 1.5  # for a reward, as a multiple of those seen
 # Each chance of a surprise is one of these over how many states or pairs have been tried.
 NEW_STATE, NEW_PAIR, NEW_OUTCOME = 3.0, 2.5, 5.0
+FEW_PAIRS = 5
 FIRST_BONUS, LATER_BONUS = 1.5, 0.7  # in deviations of a reward above its prediction
 
 
@@ -49,16 +50,19 @@ class Optimism(Struct):
     def update(self, rewards: RewardStatistics, model: TableModel) -> None:
         best_known = max(rewards.best_ending, HORIZON * rewards.mean)
         if rewards.has_goal(rewards.best):
-            self.stage, self.top = GOAL, best_known + HOPE * max(rewards.best_ending, 0.0)
+            # A goal that is met at once is unlikely to be the best.
+            doubt = HORIZON * rewards.unit() * min(FEW_PAIRS / (self.pairs + 1), 1.0) ** 2
+            self.stage, self.top = GOAL, best_known + HOPE * max(rewards.best_ending, 0.0) + doubt
         elif not rewards.is_sparse():
             self.stage, self.top = DENSE, best_known + rewards.return_size
         else:
             self.stage = SEARCHING
-            self.top = HORIZON * (max(rewards.best, 0.0) + HOPE * rewards.unit())
+            best_known = max(HORIZON * rewards.best, (1 + HOPE) * rewards.best_ending, 0.0)
+            self.top = best_known + HORIZON * HOPE * rewards.unit()
 
         is_searching, pairs = self.stage == SEARCHING, self.pairs + 1.0
         self.new_state = 1.0 if is_searching else min(NEW_STATE / model.visited_count, 1.0)
-        urge = 1.0 + is_searching * rewards.episodes
+        urge = 1.0 + is_searching * min(rewards.episodes, rewards.steps)
         # It grows while nothing new is tried, so that no action stays untried for ever.
         self.new_pair = min(NEW_PAIR * (urge + self.idle / pairs) / pairs, 1.0)
         unseen = 1.0 - (model.visited_count + model.terminal_count) / model.sink

@@ -64,7 +64,7 @@ class TabularPlanner(Planner):
     def observe(self, transition: Transition) -> None:
         left, action, reward, reached = transition
         state, successor, model = self.number(left), self.number(reached), self.model
-        self.rewards.add(reward, reached.terminal)
+        self.rewards.add(action, reward, reached.terminal)
         if not reached.terminal:
             self.visit(reached)
         is_first = model.tries[state, action] == 0.0
