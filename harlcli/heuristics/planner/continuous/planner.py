@@ -14,7 +14,7 @@ from harlcli.heuristics.planner.continuous.simulator import ROLLOUTS, Simulator
 from harlcli.heuristics.planner.continuous.values import LAYERS, TileValues
 from harlcli.jit.struct import Arrays, TileRows, Tiles, Vector, zeros
 
-STEPS = 256  # simulated after each real one, at an effort of 1
+STEPS, DEARER_STEPS = 304, 240  # simulated after a real one; the second with over four actions
 WARM_UP = 8  # real steps before the first plan
 FIRST_STEP_ROUNDS = 8  # times the usual, when an episode of evaluation begins
 # A transition is remembered with a chance of this over its tile's visits, once there are enough.
@@ -51,7 +51,7 @@ class ContinuousPlanner(Planner):
         self.here = zeros(len(self.q.span))
         self.model = TreeModel(scenario, self.coordinates, self.memory, effort)
         self.simulator = Simulator(scenario, self.model, self.q, self.rng)
-        self.rounds = round(effort * STEPS / ROLLOUTS)
+        self.rounds = round(effort * (STEPS if actions <= 4 else DEARER_STEPS) / ROLLOUTS)
         self.scratch = zeros((1, LAYERS), np.uint32)
 
     def begin_trial(self) -> None:
@@ -136,7 +136,9 @@ class ContinuousPlanner(Planner):
         model, rewards, objective = self.model, self.rewards, self.simulator.objective
         is_sparse = rewards.is_sparse() or model.is_flat
         if self.has_found_enough(is_sparse):
-            objective.exploit(CAUTION * (2.0 * rewards.deviation + max(rewards.mean, 0.0)))
+            has_obstacles = is_sparse and model.best_reward < 0.0  # which may not be where it fears
+            risk = CAUTION * (2.0 * rewards.deviation + max(rewards.mean, 0.0))
+            objective.exploit(0.0 if has_obstacles else risk, has_obstacles)
             return
         stake = max(FREE_STEP_COST * rewards.unit(), model.noise * model.is_flat, model.best_reward)
         for action in range(len(model.best_rewards)):

@@ -162,7 +162,7 @@ class Simulator(Struct):
         self.look(rollout)
         value = best_score(q.values(self.tiles[last]), self.allowed(last))
         novelty = q.novelty(self.tiles[last])
-        if ending[TERMINAL] and self.rng.random() >= 0.5 * objective.doubt * novelty:
+        if ending[TERMINAL] and self.rng.random() >= objective.ending_doubt * novelty:
             self.rewards[last - 1], value, novelty = ending[REWARD], 0.0, 0.0
         target = value
         for row in range(last - 1, rollout * ROOM - 1, -1):

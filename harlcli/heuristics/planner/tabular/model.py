@@ -41,7 +41,7 @@ class TableModel(Struct):
 
     def __init__(self, states: int, actions: int) -> None:
         self.sink, self.effects, width = states, SharedEffects(actions), padded(actions)
-        self.padding = 1.0 * (np.arange(width) >= actions)
+        self.padding = (np.arange(width) >= actions).astype(float)
         self.kinds, self.visited, self.first_edges = zeros((3, states + 1), np.int32)
         self.endings, self.ending_rewards, self.blocked = zeros((3, states + 1))
         self.forbidden, self.tries, self.reward_sums, self.surplus_sums = zeros((4, states, width))
