@@ -97,6 +97,27 @@ def test_through_gymnasium_it_needs_no_bounds_and_plans_within_the_masks(harl, t
     assert harlcli.load(directory).agent(1).arrays["planner.coordinates.partners"][0] == 1
 
 
+@pytest.mark.parametrize(
+    ("task", "is_table", "episodes", "best"),
+    [
+        ("noise", False, 30, 1),
+        ("lure", False, 30, 41),
+        ("context", False, 400, 1),
+        ("noise", True, 60, 1),
+        ("lure", True, 30, 41),
+        ("context", True, 400, 1),
+        ("giving_up", True, 60, 90),
+        ("stakes", True, 60, 2000),
+    ],
+)
+def test_it_does_not_stop_looking_too_soon(task, is_table, episodes, best, tmp_path):
+    scenario = {"name": "gymnasium", "file": DATA / "corridors.py", "max_steps": 50}
+    scenario["kwargs"] = {"task": task, "is_table": is_table}
+    config = {"scenario": scenario, "heuristic": "planner", "trials": 4, "episodes": episodes}
+    returns = harlcli.run(config, out=tmp_path, workers=1).matrix("return")
+    assert returns[:, episodes // 2 :].mean(axis=1).min() > 0.85 * best
+
+
 def test_the_learner_explores_only_if_told_to():
     def epsilon(*overrides):
         return plan("maze_planner", *overrides).config.algorithm.epsilon

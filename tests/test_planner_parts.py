@@ -140,3 +140,19 @@ def test_a_state_that_is_aimed_at_in_vain_is_taken_to_be_blocked():
         model.visit(reached, allowed)
         model.add(state, 0, -1.0, reached, False, -1.0)
     assert model.blocked[:5] == pytest.approx([0, 0, 0, 0.35 / (0.35 + 0.65 * 0.02), 0.35])
+
+
+def test_a_table_that_has_no_room_for_a_successor_still_counts_the_step(monkeypatch):
+    monkeypatch.setattr("harlcli.heuristics.planner.tabular.model.MAX_SUCCESSORS", 2)
+    model = TableModel(9, 3)
+    model.clear()
+    for reached in range(9):
+        model.visit(reached, np.arange(4) < 3)
+        model.add(0, 1, 2.0, reached, False, 2.0)
+    assert (model.edge_count, model.counts.sum(), model.reward_sums[0, 1]) == (2, 9, 18)
+
+
+def test_an_unseen_state_has_no_more_actions_than_the_others():
+    model = TableModel(2, 3)
+    model.clear()
+    assert model.masked(1, np.ones(4)).tolist() == [1, 1, 1, -math.inf]
