@@ -31,7 +31,7 @@ textbook: .venv/runs  ## eight figures of Sutton and Barto
 	$(BIN)/python -m benchmarks.textbook
 
 # PARTS picks tasks, `development`, `held_out`, `every_heuristic` or `thresholds`
-heuristics: .venv/develops $(if $(filter thresholds,$(PARTS)),.venv-sb3/ready)  ## the planner against tuned rivals
+heuristics: .venv/develops $(if $(filter thresholds,$(or $(PARTS),thresholds)),.venv-sb3/ready)  ## the planner against tuned rivals
 	$(BIN)/python -m benchmarks.heuristics $(PARTS)
 
 defaults: .venv/runs  ## scores candidate defaults across tasks

@@ -20,12 +20,18 @@ from harlcli.store.files import new_directory
 SETS = {"development": DEVELOPMENT, "held_out": HELD_OUT}
 PARTS = {"every_heuristic": every_heuristic.tables, "thresholds": thresholds.tables}
 NAMES = [*TASKS, *SETS, *PARTS]
+DEFAULT = [*SETS, "thresholds"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.heuristics")
     add = parser.add_argument
-    add("names", nargs="*", metavar="TASK", help=f"of {', '.join(NAMES)}; default: both sets")
+    add(
+        "names",
+        nargs="*",
+        metavar="TASK",
+        help=f"of {', '.join(NAMES)}; default: {', '.join(DEFAULT)}",
+    )
     add("--tune", action="store_true", help=f"only tune the tasks' rivals, into {TUNED.file}")
     add("--out", type=Path, help="runs already in it are kept; default: a new one under runs")
     add("--planner", action="append", default=[], metavar="KEY=VALUE", help="overrides its config")
@@ -33,7 +39,7 @@ def main() -> None:
     given = parser.parse_args()
     if unknown := [name for name in given.names if name not in NAMES]:
         parser.error(f"there is no task {unknown[0]!r}; choose from {', '.join(NAMES)}")
-    chosen = {member for name in given.names or SETS for member in SETS.get(name, [name])}
+    chosen = {member for name in given.names or DEFAULT for member in SETS.get(name, [name])}
     tasks = [name for name in TASKS if name in chosen]
     try:
         if given.tune:

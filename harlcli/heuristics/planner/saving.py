@@ -1,5 +1,5 @@
 """A planner's fields as a saved agent holds them. Its tables are mostly empty, so only the rows
-that are not 0 are kept, beside their numbers."""
+that are not 0 are kept, beside their numbers. The fields' names are thus part of the format."""
 
 import numpy as np
 
