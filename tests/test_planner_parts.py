@@ -8,7 +8,7 @@ import pytest
 
 from harlcli.core.scenario import Dimension
 from harlcli.heuristics.planner.continuous.coordinates import Coordinates
-from harlcli.heuristics.planner.continuous.tree import ROOT_RIDGE, Tree
+from harlcli.heuristics.planner.continuous.growth import ROOT_RIDGE, GrowingTree
 from harlcli.heuristics.planner.rewards import RewardStatistics
 from harlcli.heuristics.planner.tabular.effects import CAPACITY, NONE, SharedEffects
 from harlcli.heuristics.planner.tabular.model import TableModel
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # of lanes th
 
 
 def grown(states, actions, targets, flags=0):
-    tree = Tree(len(states), states.shape[1], 3, 1, 2, flags)
+    tree = GrowingTree(len(states), states.shape[1], 3, 1, 2, flags)
     tree.points[:, : states.shape[1] + 1] = np.column_stack([states, actions])
     tree.targets[:, 0] = targets
     tree.grow(len(states))

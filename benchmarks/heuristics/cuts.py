@@ -22,7 +22,8 @@ class Cut(NamedTuple):
         trials = len(ours)
         picks = np.vstack([np.arange(trials), rng.integers(trials, size=(RESAMPLES, trials))])
         theirs = np.min([rival[picks].mean(axis=1) for rival in rivals], axis=0)
-        ratios = theirs / np.maximum(ours[picks].mean(axis=1), theirs / LARGEST)
+        least = abs(theirs[0]) / LARGEST
+        ratios = np.maximum(theirs, least) / np.maximum(ours[picks].mean(axis=1), least)
         return cls(float(ratios[0]), ratios[1:])
 
     @classmethod

@@ -16,10 +16,8 @@ class RewardStatistics(Struct):
     best: float
     worst: float
     best_ending: float
-    best_goal: (
-        float  # leaves out giving up: an action that has always ended an episode, for no gain
-    )
-    has_gone_on: Floats  # 1 for each action that once did not
+    best_goal: float  # the same, but for giving up: ending for no gain, by an action that must
+    has_gone_on: Floats  # 1 for each action that has once not ended an episode
     smallest: float  # in magnitude, apart from 0
     episodes: int
     return_size: float  # the mean magnitude of a return
@@ -59,7 +57,7 @@ class RewardStatistics(Struct):
         self.latest[action] = reward
 
     def is_sparse(self) -> bool:
-        """So it is taken to be until each action has had a chance to show otherwise."""
+        """True until each action has had a chance to show otherwise."""
         return self.repeated + 2 > SPARSE_SHARE * (self.compared - len(self.latest))
 
     def add_return(self, total: float) -> None:

@@ -7,8 +7,8 @@ import math
 
 from harlcli.core.scenario import Scenario
 from harlcli.heuristics.planner.continuous.coordinates import Coordinates
+from harlcli.heuristics.planner.continuous.growth import GrowingTree
 from harlcli.heuristics.planner.continuous.memory import CAPACITY, REWARD, TERMINAL, Memory
-from harlcli.heuristics.planner.continuous.tree import Tree
 from harlcli.jit.struct import Fixed, Floats, Struct, Vector, zeros
 from harlcli.jit.vector import lane, padded, where
 
@@ -26,7 +26,7 @@ class Allowance(Struct):
     def clear(self) -> None:
         self.credit, self.added = 0.0, -1
 
-    def is_due(self, income: float, tree: Tree, memory: Memory) -> bool:
+    def is_due(self, income: float, tree: GrowingTree, memory: Memory) -> bool:
         self.credit = min(self.credit + income, SAVINGS * tree.work + income)
         if self.added < 0:
             is_due = self.credit > -SAVINGS * tree.work
@@ -42,10 +42,10 @@ class TreeModel(Struct):
     has_masks: Fixed[bool]
     coordinates: Coordinates
     memory: Memory
-    moves: Tree  # these two go by the point that a step leaves
-    rewards: Tree
-    endings: Tree  # and these by the point that it reaches
-    masks: Tree
+    moves: GrowingTree  # these two go by the point that a step leaves
+    rewards: GrowingTree
+    endings: GrowingTree  # and these by the point that it reaches
+    masks: GrowingTree
     moves_allowance: Allowance
     rewards_allowance: Allowance
     endings_allowance: Allowance
@@ -63,11 +63,11 @@ class TreeModel(Struct):
         size, actions = len(scenario.dimensions), scenario.actions
         super().__init__(dimensions=size, coordinates=coordinates, memory=memory)
         self.has_masks, self.income = scenario.has_masks, effort * WORK
-        self.moves = Tree(CAPACITY, size, actions, size, padded(size + 1))
-        self.rewards = Tree(CAPACITY, size, actions, 1, 2)
-        self.endings = Tree(CAPACITY, size, actions, 2, 2, flags=1)
+        self.moves = GrowingTree(CAPACITY, size, actions, size, padded(size + 1))
+        self.rewards = GrowingTree(CAPACITY, size, actions, 1, 2)
+        self.endings = GrowingTree(CAPACITY, size, actions, 2, 2, flags=1)
         room = CAPACITY if self.has_masks else 1
-        self.masks = Tree(room, size, actions, actions, padded(actions), flags=actions)
+        self.masks = GrowingTree(room, size, actions, actions, padded(actions), flags=actions)
         self.moves_allowance, self.rewards_allowance = Allowance(), Allowance()
         self.endings_allowance, self.best_rewards = Allowance(), zeros(actions)
 
