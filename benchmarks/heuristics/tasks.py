@@ -118,7 +118,7 @@ DEVELOPMENT = {
     "inventory": Task("Inventory", plugin("inventory"), 50, is_table=True),
 }
 
-# The planner was not developed on these.
+# Kept out of the planner's development; docs/heuristics.md names the one exception.
 HELD_OUT = {
     "fishery": Task("Fishery", plugin("held_out/fishery"), 50),
     "heating": Task("Heating", plugin("held_out/heating"), 30),

@@ -13,7 +13,7 @@ HORIZON = 1 / (1 - GAMMA)
 SEARCHING, GOAL, DENSE = range(3)
 HOPE = 1.5  # for a reward, as a multiple of those seen
 # Each chance of a surprise is one of these over how many states or pairs have been tried.
-NEW_STATE, NEW_PAIR, NEW_OUTCOME = 3.0, 2.5, 5.0
+NEW_STATE, NEW_PAIR, NEW_OUTCOME, NEW_EFFECT = 3.0, 2.5, 5.0, 30.0
 FEW_PAIRS = 5
 FIRST_BONUS, LATER_BONUS = 1.5, 0.7  # in deviations of a reward above its prediction
 
@@ -31,6 +31,7 @@ class Optimism(Struct):
     new_state: float
     new_pair: float
     new_outcome: float
+    new_effect: float  # the chance that an effect never seen before is such a surprise
     first_bonus: float
     later_bonus: float
 
@@ -65,6 +66,7 @@ class Optimism(Struct):
         urge = 1.0 + is_searching * min(rewards.episodes, rewards.steps)
         # It grows while nothing new is tried, so that no action stays untried for ever.
         self.new_pair = min(NEW_PAIR * (urge + self.idle / pairs) / pairs, 1.0)
+        self.new_effect = 1.0 if is_searching else min(NEW_EFFECT / pairs, 1.0)
         unseen = 1.0 - (model.visited_count + model.terminal_count) / model.sink
         self.new_outcome = NEW_OUTCOME * urge / pairs * unseen * self.new_state
         self.first_bonus = FIRST_BONUS * math.sqrt(self.first_errors / pairs)

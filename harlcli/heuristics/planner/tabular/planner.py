@@ -149,7 +149,8 @@ class TabularPlanner(Planner):
 
         q = q + where(n > 0.0, optimism.later_bonus, optimism.first_bonus) * sqrt(rarity)
         if_tried = optimism.new_outcome * kappa * weight * rarity
-        surprise = minimum(where(n > 0.0, if_tried, optimism.new_pair + model.effects.novelty), 1.0)
+        if_untried = optimism.new_pair + optimism.new_effect * model.effects.novelty
+        surprise = minimum(where(n > 0.0, if_tried, if_untried), 1.0)
         return q + surprise * maximum(optimism.top - q, 0.0), where(n > 0.0, proven, -math.inf)
 
     def own_values(self, state: int) -> tuple[Vector, Vector]:
