@@ -13,7 +13,7 @@ from harlcli.jit.struct import Floats, Vector, zeros
 from harlcli.jit.vector import fma, largest, maximum, minimum, padded, sqrt, where
 
 MAX_PAIRS = 2**22
-WORK = 15_000  # outcomes weighed after each real step, at an effort of 1
+WORK = 15_000  # outcomes weighed after each real step, at an effort of 1, per four actions
 NEWS_STEPS, IDLE_SHARE = 4, 0.3  # this long after the latest first try, a share of it is enough
 WORK_PER_BACKUP = 6  # beside its outcomes
 TOLERANCE = 1e-5  # sweeps stop early once no value changes by this share
@@ -48,7 +48,7 @@ class TabularPlanner(Planner):
         self.table = TileCoder.over(list(map(Axis.of_values, scenario.dimensions)), layers=1)
         self.model, self.optimism = TableModel(self.table.rows, scenario.actions), Optimism()
         self.values, self.proven_values = zeros((2, self.table.rows + 1))
-        self.budget = round(effort * WORK)
+        self.budget = round(effort * WORK * 4 / max(padded(scenario.actions), 4))
 
     def begin_trial(self) -> None:
         self.rewards.clear()
