@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 HASH_SEED = "6640"  # so that sets of strings keep one order; it is what Dask's workers use
 IDLE_SECONDS = 300
-LEAK_BYTES = "1e9"  # of growth, at which a worker is replaced; compiling the planner takes half
+LEAK_BYTES = "1e9"  # of growth, at which a worker is replaced; compiling the planner takes over 3e8
 
 
 class _Size(threading.local):  # loky keeps a pool for each thread
