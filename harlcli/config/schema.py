@@ -106,12 +106,10 @@ class Config(Settings):
 
     def tiling_for(self, dimensions: Sequence[Dimension]) -> RepresentationSettings:
         """The learner's features, given or by default."""
-        usual = self.tiling or self.algorithm.default_tiling(dimensions)
-        return (
-            affordable(usual, dimensions)
-            if self.heuristic.acts_alone and not self.tiling
-            else usual
-        )
+        if self.tiling:
+            return self.tiling
+        usual = self.algorithm.default_tiling(dimensions)
+        return affordable(usual, dimensions) if self.heuristic.acts_alone else usual
 
     @property
     def layout_seed(self) -> int:

@@ -54,8 +54,8 @@ def one_hot_best(scores: Vector, allowed: Mask, rng: Random, noise: float = 0.0)
     return one_hot(pick(best_actions(scores, allowed, noise), rng), allowed)
 
 
-def one_hot(action: int, allowed: Mask) -> Vector:
-    return where(lane(allowed, action), 1.0, 0.0)
+def one_hot(action: int, like: Vector | Mask) -> Vector:
+    return where(lane(like, action), 1.0, 0.0)
 
 
 def sample(weights: Vector, candidates: Mask, rng: Random) -> int:

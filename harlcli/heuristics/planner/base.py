@@ -21,7 +21,7 @@ class Planner(Heuristic):
         self.rewards = RewardStatistics(actions)
 
     def action_values(self, observation: Observation) -> Vector:
-        """In training, it plans first."""
+        """After any planning that is due in this state."""
         raise NotImplementedError
 
     def scores(self, observation: Observation, q: Vector) -> Vector:

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from harlcli.core.choice import one_hot
 from harlcli.jit.struct import Integers, Struct, Table, Vector, zeros
 from harlcli.jit.vector import fill, lane, padded, total, where
 
@@ -74,7 +75,7 @@ class SharedEffects(Struct):
         share = shared / (repeats + shared)
         slope = share - kappa / (tries + kappa)  # of the log likelihood, by log κ
         self.concentration = min(kappa * math.exp(CONCENTRATION_RATE * slope), MAX_CONCENTRATION)
-        taken = where(lane(self.unknown, action), 1.0, 0.0)
+        taken = one_hot(action, self.unknown)
         if effect != NONE:
             self.draws[effect] += taken * share
             self.states[effect] += taken * (0.0 if repeats else 1.0)

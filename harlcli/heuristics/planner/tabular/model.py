@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from harlcli.core.choice import one_hot
 from harlcli.heuristics.planner.tabular.effects import ENDS, NONE, SharedEffects
 from harlcli.jit.struct import Floats, Integers, Mask, Struct, Table, Vector, zeros
-from harlcli.jit.vector import fill, lane, padded, where
+from harlcli.jit.vector import fill, padded, where
 
 UNSEEN, VISITED, TERMINAL = range(3)
 EDGES_PER_STATE, LEAST_EDGES, MAX_EDGE_NUMBERS = 16, 2**16, 2**23
@@ -85,7 +86,7 @@ class TableModel(Struct):
             expected = effects.add_reward(effect, action, reward, share)
         effects.assume_reward(usual)
         error = reward - expected - self.surplus_sums[state, action] / max(tries, 1.0)
-        taken = where(lane(effects.unknown, action), 1.0, 0.0)
+        taken = one_hot(action, self.padding)
         self.counts[edge] += taken
         self.tries[state] += taken
         self.reward_sums[state] += taken * reward
