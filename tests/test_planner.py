@@ -6,14 +6,19 @@ import gymnasium
 import numpy as np
 import pytest
 from conftest import CONFIGS
-from playing import outcomes, plan, play
+from playing import (
+    assert_continues_from_a_checkpoint,
+    assert_independent_of_earlier_trials,
+    outcomes,
+    plan,
+    play,
+)
 
 import harlcli
 from harlcli.analysis.pictures.maps import Lattice
 from harlcli.heuristics.planner.continuous.memory import CAPACITY
 from harlcli.heuristics.planner.tabular.optimism import GAMMA
 from harlcli.runner.trial_runner import TrialRunner, TrialSpec
-from harlcli.store.records import decode_arrays, encode_arrays
 
 DATA = Path(__file__).parent / "data"
 both = pytest.mark.parametrize("task", ["mcar", "maze"])
@@ -164,23 +169,12 @@ def test_too_many_dimensions_are_refused(tmp_path):
 
 @both
 def test_a_trial_does_not_depend_on_those_before_it(task):
-    job = plan(f"{task}_planner", "episodes=5").job
-    used = TrialRunner(job)
-    used.play(TrialSpec(1))
-    assert used.play(TrialSpec(2)).agent == TrialRunner(job).play(TrialSpec(2)).agent
+    assert_independent_of_earlier_trials(f"{task}_planner", episodes=5)
 
 
 @both
 def test_a_checkpoint_holds_all_of_it(task):
-    whole, _ = play(plan(f"{task}_planner", "episodes=8"))
-    first = TrialRunner(plan(f"{task}_planner", "episodes=3").job)
-    first.play(TrialSpec(1))
-    second = TrialRunner(plan(f"{task}_planner", "episodes=8").job)
-    second.trial.restore(decode_arrays(encode_arrays(first.trial.snapshot())))
-    second.trial.episode_budget = 8
-    while not second.trial.finished():
-        second.advance()
-    np.testing.assert_equal(dict(second.trial.state_dict()), dict(whole))
+    assert_continues_from_a_checkpoint(f"{task}_planner", episodes=8)
 
 
 @both

@@ -4,7 +4,13 @@ import gymnasium
 import numpy as np
 import pytest
 from conftest import CONFIGS
-from playing import outcomes, plan, play
+from playing import (
+    assert_continues_from_a_checkpoint,
+    assert_independent_of_earlier_trials,
+    outcomes,
+    plan,
+    play,
+)
 
 import harlcli
 from harlcli.core.episode import Episode, Transition
@@ -15,8 +21,6 @@ from harlcli.heuristics.trail.model import END, OUT_OF_RANGE, TransitionModel, f
 from harlcli.heuristics.trail.monitors import FailureMonitor, StallDetector
 from harlcli.heuristics.trail.outward import OutwardPrior
 from harlcli.runner.assembly import assemble
-from harlcli.runner.trial_runner import TrialRunner, TrialSpec
-from harlcli.store.records import decode_arrays, encode_arrays
 
 both = pytest.mark.parametrize("task", ["mcar", "maze"])
 TUNED = {"mcar": (0.75, 0.9), "maze": (0.75, 0.8)}  # α and λ of plain SARSA(λ)
@@ -228,23 +232,12 @@ def test_learns_taxi_under_its_action_masks():
 
 @both
 def test_a_trial_does_not_depend_on_those_before_it(task):
-    job = plan(f"{task}_trail", "episodes=30").job
-    used = TrialRunner(job)
-    used.play(TrialSpec(1))
-    assert used.play(TrialSpec(2)).agent == TrialRunner(job).play(TrialSpec(2)).agent
+    assert_independent_of_earlier_trials(f"{task}_trail", episodes=30)
 
 
 @both
 def test_a_checkpoint_holds_all_of_the_trail(task):
-    whole, _ = play(plan(f"{task}_trail", "episodes=30"))
-    first = TrialRunner(plan(f"{task}_trail", "episodes=3").job)
-    first.play(TrialSpec(1))
-    second = TrialRunner(plan(f"{task}_trail", "episodes=30").job)
-    second.trial.restore(decode_arrays(encode_arrays(first.trial.snapshot())))
-    second.trial.episode_budget = 30
-    while not second.trial.finished():
-        second.advance()
-    np.testing.assert_equal(dict(second.trial.state_dict()), dict(whole))
+    assert_continues_from_a_checkpoint(f"{task}_trail", episodes=30)
 
 
 def test_saved_agents_keep_their_trail(trained, harl):
