@@ -51,12 +51,12 @@ def read(text, columns=None, action=None, encoding="utf-8"):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_is_read_however_it_was_saved(how, encoding):
     cases = read(SAVED[how], encoding=encoding)
-    assert (cases.states.tolist(), cases.actions.tolist()) == (STATES, ACTIONS)
+    assert (cases.states.tolist(), cases.actions[:, 0].tolist()) == (STATES, ACTIONS)
 
 
 def test_columns_can_be_chosen_by_name_or_place():
     cases = read("V,who,move,x\n0.01,ann,2,-0.5\n-0.0625,bo; cy,0,0.25", [3, "v"], "move")
-    assert (cases.states.tolist(), cases.actions.tolist()) == (STATES, ACTIONS)
+    assert (cases.states.tolist(), cases.actions[:, 0].tolist()) == (STATES, ACTIONS)
 
 
 def advised(tmp_path, text, config=CONFIGS / "mcar_sarsa.yaml", **settings):

@@ -21,6 +21,7 @@ DEFAULT_GAMMA = 0.99
 class AlgorithmSettings(Component):
     log_columns: ClassVar[tuple[str, ...]] = ()  # that its agent adds to `episodes.csv`
     uses_features: ClassVar[bool] = True
+    needs_table: ClassVar[bool] = False  # one feature for each state, if only by rounding
     has_action_values: ClassVar[bool] = True  # whether its `values` estimate returns
 
     @property

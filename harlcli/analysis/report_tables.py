@@ -8,6 +8,7 @@ from harlcli.analysis.summaries import (
     DIRECTIONS,
     advice_notes,
     budget_notes,
+    probing_notes,
     reached_text,
     source_notes,
     trouble_notes,
@@ -133,6 +134,7 @@ def _remarks(sample: Sample) -> list[str]:
         *budget_notes(sample.trials["steps"], sample.settings),
         *trouble_notes(sample.trials, sample.score),
         *source_notes(source_cost(sample)),
+        *probing_notes(sample.runs),
     ]
 
 

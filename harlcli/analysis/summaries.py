@@ -1,6 +1,6 @@
 """The table that describes one run, and the notes that go with any table of trials."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,7 @@ def run_table(run: RunDirectory) -> Table:
         *trouble_notes(run.trials, run.score),
         *advice_notes(run.trials, run.settings),
         *source_notes(run.manifest.get("source_cost")),
+        *probing_notes([run]),
     ]
     meanings = {name: metric.meaning for name, metric in METRICS.items()}
     trials = f"{len(run.trials):,} trial" + "s" * (len(run.trials) != 1)
@@ -110,3 +111,9 @@ def source_notes(cost: Mapping[str, float] | None) -> list[str]:
         f"{cost['episodes']:,.0f} episodes, {cost['steps']:,.0f} steps and {cost['seconds']:.3g} s"
     )
     return [f"Not included: training the heuristic's source took {spent} per trial."]
+
+
+def probing_notes(runs: Iterable[RunDirectory]) -> list[str]:
+    steps = max((run.manifest.get("probing_steps", 0) for run in runs), default=0)
+    note = f"Not included: {steps:,} random steps, shared by all trials, found `tiling.bounds`."
+    return [note] * bool(steps)

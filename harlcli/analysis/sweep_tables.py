@@ -13,6 +13,7 @@ from harlcli.analysis.summaries import (
     DIRECTIONS,
     advice_notes,
     budget_notes,
+    probing_notes,
     reached_text,
     source_notes,
     trouble_notes,
@@ -129,6 +130,7 @@ def _winners(sweep: SweepDirectory, cells: list[RankedCell]) -> Table:
                 *trouble_notes(rerun.trials, rerun.score),
                 *advice_notes(rerun.trials, rerun.settings),
                 *source_notes(rerun.manifest.get("source_cost")),
+                *probing_notes([rerun]),
             ]
             notes += [f"{cell.short_label}: {remark}" for remark in remarks]
     header = ["winner", "in the sweep", "on fresh seeds", "trials"]

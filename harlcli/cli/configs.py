@@ -8,7 +8,7 @@ import typer
 
 import harlcli
 from harlcli.analysis.formats.plain import inert
-from harlcli.cli.options import Config, Overrides
+from harlcli.cli.options import Config, Overrides, experiment
 from harlcli.cli.terminal import progress_bar, say
 
 
@@ -17,7 +17,7 @@ def check(config: Config, overrides: Overrides = None) -> None:
     from harlcli.config.document import dump
 
     with progress_bar("Checking"):
-        checked = harlcli.check(config, overrides or ())
+        checked = harlcli.check(*experiment(config, overrides))
     print(dump(checked.config), end="")
     for cell in checked.cells:
         print(f"# cell {cell.directory}: {' '.join(inert(cell.label).splitlines())}")
@@ -33,6 +33,8 @@ def check(config: Config, overrides: Overrides = None) -> None:
         f"{max(plan.trial_bytes for plan in checked.plans.values()) / 2**20:,.1f} MiB of tables "
         "per worker",
     ]
+    if probing_steps := max(plan.probing_steps for plan in checked.plans.values()):
+        print(f"# {probing_steps:,} random steps found `tiling.bounds`")
     if checked.sweep:
         fresh = sum(trials for trials, _ in checked.reruns)
         print(f"# Up to {fresh:,} trials rerun the winners, on top of:")

@@ -1,11 +1,16 @@
 """Arguments that several commands take."""
 
+import os
+import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
-Config = Annotated[Path, typer.Argument(metavar="CONFIG", help="A YAML config.")]
+Config = Annotated[
+    str,
+    typer.Argument(metavar="[CONFIG]", help="A YAML config; without one, the overrides are all."),
+]
 Overrides = Annotated[
     list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Such as heuristic.psi=0.1.")
 ]
@@ -21,3 +26,10 @@ Format = Annotated[
     Literal["table", "csv", "json", "markdown", "latex"],
     typer.Option(metavar="FORMAT", help="table, csv, json, markdown or latex."),
 ]
+
+
+def experiment(config: str, overrides: list[str] | None) -> tuple[Path | dict[str, Any], list[str]]:
+    """The first argument is an override too, if it looks like one and is no file."""
+    if re.fullmatch(r"[\w.]+=.*", config, re.DOTALL) and not os.path.exists(config):  # noqa: PTH110
+        return {}, [config, *(overrides or ())]
+    return Path(config), overrides or []

@@ -8,7 +8,7 @@ import typer
 
 import harlcli
 from harlcli.cli.exits import FAILED
-from harlcli.cli.options import Config, Directory, Out, Overrides, Scheduler, Workers
+from harlcli.cli.options import Config, Directory, Out, Overrides, Scheduler, Workers, experiment
 from harlcli.cli.terminal import progress_bar, say, show
 
 if TYPE_CHECKING:
@@ -25,8 +25,7 @@ def run(
     """Run one experiment."""
     with progress_bar("Running") as progress:
         result = harlcli.run(
-            config,
-            overrides or (),
+            *experiment(config, overrides),
             out=out,
             workers=workers,
             scheduler=scheduler,
@@ -45,8 +44,7 @@ def sweep(
     """Run every cell of a config's sweep block, and rank them."""
     with progress_bar("Sweeping") as progress:
         result = harlcli.sweep(
-            config,
-            overrides or (),
+            *experiment(config, overrides),
             out=out,
             workers=workers,
             scheduler=scheduler,

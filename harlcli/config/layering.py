@@ -19,6 +19,7 @@ PATHS = (
     ("algorithm", "file"),
     ("start_from",),
 )
+VERBATIM = {"kwargs", "params", "wrappers", "reset_options"}  # their keys are not harl's
 STORED_CONFIGS = ("config.yaml", "best.yaml")
 COPY = re.compile(r"inputs/[0-9a-f]{12}/[^/]+")  # where a run keeps a file that its config names
 
@@ -145,7 +146,9 @@ def tidy(node: Node, keys: Keys = (), chain: Chain = ()) -> Node:
     if keys[-1:] == ("kwargs",) and node.is_block:
         for name, argument in node.value.items():
             _require_text_keys(argument, f"{'.'.join(keys)}.{name}")
-    if "kwargs" in keys or "params" in keys:
+    if keys[-1:] in (("wrappers",), ("reset_options",)):
+        _require_text_keys(node, ".".join(keys))
+    if VERBATIM.intersection(keys):
         return node
     if keys in PATHS and node.value is not None:
         return node.holding(_path(".".join(keys), node).absolute())
@@ -190,14 +193,24 @@ def _join(first: Node, second: Node, keys: Keys) -> Node:
 
 
 def _with_module_file(scenario: Node) -> Node:
-    """`id: module:Env-v0` with `module.py` beside the config is the same as naming that file."""
-    given = scenario.value.get("id")
-    if given and isinstance(given.value, str) and "file" not in scenario.value:
-        module, colon, name = given.value.partition(":")
+    """`id: module:Env-v0` with `module.py` beside the config is the same as naming that file, and
+    so is a wrapper `module.Name`."""
+    given, wrappers = scenario.value.get("id"), scenario.value.get("wrappers")
+    if not (given and isinstance(given.value, str)) or "file" in scenario.value:
+        return scenario
+    own, _, name = given.value.rpartition(":")
+    listed = wrappers.data() if wrappers else []
+    names = [
+        str(next(iter(each), "") if isinstance(each, dict) else each)
+        for each in (listed if isinstance(listed, list) else [listed])
+    ]
+    for module in (own, *(re.split("[.:]", name)[0] for name in names)):
         file = given.origin.folder / f"{module}.py"
-        if colon and module.isidentifier() and len(module) < 200 and file.is_file():
-            changes = {"id": given.holding(name), "file": given.holding(file.absolute())}
-            return scenario.holding(scenario.value | changes)
+        if module.isidentifier() and len(module) < 200 and file.is_file():
+            changes = {"id": given.holding(name)} if module == own else {}
+            return scenario.holding(
+                scenario.value | changes | {"file": given.holding(file.absolute())}
+            )
     return scenario
 
 

@@ -1,7 +1,6 @@
 """The settings of a whole experiment, and of a sweep over experiments."""
 
 import hashlib
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -9,10 +8,8 @@ from pydantic import Field, field_validator, model_validator
 
 from harlcli.agents import ALGORITHMS
 from harlcli.agents.settings import AlgorithmSettings
-from harlcli.core.scenario import Dimension
 from harlcli.features import REPRESENTATIONS
 from harlcli.features.settings import RepresentationSettings
-from harlcli.features.tiles import affordable
 from harlcli.heuristics import HEURISTICS
 from harlcli.heuristics.lists import HeuristicList, about
 from harlcli.heuristics.settings import HeuristicSettings
@@ -93,6 +90,11 @@ class Config(Settings):
             return data | {"episodes": DEFAULT_EPISODES}
         return data
 
+    @field_validator("scenario", mode="before")
+    @classmethod
+    def _named_by_its_id(cls, value: Any) -> Any:
+        return {"name": "gymnasium"} | value if isinstance(value, dict) and "id" in value else value
+
     @field_validator("heuristic", mode="before")
     @classmethod
     def _one_or_several(cls, value: Any) -> Any:
@@ -115,13 +117,6 @@ class Config(Settings):
     def components(self) -> list[Component]:
         parts = self.scenario, self.algorithm, self.tiling, *self.heuristic.members.values()
         return [part for part in parts if part]
-
-    def tiling_for(self, dimensions: Sequence[Dimension]) -> RepresentationSettings:
-        """The learner's features, given or by default."""
-        if self.tiling:
-            return self.tiling
-        usual = self.algorithm.default_tiling(dimensions)
-        return affordable(usual, dimensions) if self.heuristic.acts_alone else usual
 
     @property
     def layout_seed(self) -> int:

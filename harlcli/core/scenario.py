@@ -1,7 +1,7 @@
 """The interface of a problem."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -64,6 +64,8 @@ class Scenario(Struct):
         self.defines_success = True  # whether anything may say which episodes succeed
         self.trusts_bounds = False  # otherwise those of an untrusted scenario are checked
         self.first_action = 0  # what users call action 0
+        self.action_choices: Sequence[Any] = range(actions)  # as the environment takes them
+        self.has_binned_actions = False  # whether it would take the actions in between too
         self.reward_threshold: float | None = None  # the mean return at which it counts as solved
 
     @property
@@ -111,6 +113,12 @@ class Scenario(Struct):
     def state_of(self, observation: Any) -> Floats:
         """The state behind an observation as users see it."""
         return np.asarray(observation, float).reshape(len(self.dimensions))
+
+    def allowed_by(self, mask: Any) -> Any:
+        """A flag for each action, from a mask as users see it."""
+        if np.shape(mask) != (self.actions,):
+            raise ValueError(f"the mask needs a flag for each of {self.actions} actions")
+        return mask
 
     def state_dict(self) -> Arrays:
         """What a saved agent needs to know of this trial's world."""

@@ -7,5 +7,6 @@ REPRESENTATIONS = Registry(
     default="tiles",
     tiles="tiles:TilesSettings",
     tabular="tabular:TabularSettings",
+    binary="binary:BinarySettings",
     fourier="fourier:FourierSettings",
 )

@@ -13,7 +13,7 @@ from harlcli.settings import Component, Real, problem
 
 
 class RepresentationSettings(Component):
-    is_tiled: ClassVar[bool] = True  # its features are 0 or 1, and few are 1
+    is_tiled: ClassVar[bool] = True  # a state activates one row in each of its layers
 
     def build(self, dimensions: Sequence[Dimension]) -> Representation:
         raise NotImplementedError

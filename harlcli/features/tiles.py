@@ -1,20 +1,17 @@
 """The settings of tile coding, and how they are fitted to a scenario's dimensions."""
 
-import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
-import numpy as np
 from pydantic import Field, model_validator
 
 from harlcli.core.scenario import Dimension
 from harlcli.errors import SettingError
-from harlcli.features.settings import BoundedSettings, RepresentationSettings, require_one_each
+from harlcli.features.settings import BoundedSettings, require_one_each
 from harlcli.features.tile_coder import Axis, TileCoder
 from harlcli.settings import Index, TileCount, Whole, by_shape, problem
 
 MAX_LAYERS = 256
-AFFORDABLE_ROWS = 2**14
 
 if TYPE_CHECKING:
     TileCounts = int | list[int]
@@ -71,21 +68,3 @@ class TilesSettings(BoundedSettings):
             if isinstance(self.tiles, int) or tiles >= exact.tiles:
                 return exact
         return Axis(*bounds, tiles)
-
-
-def affordable(
-    usual: RepresentationSettings, dimensions: Sequence[Dimension]
-) -> RepresentationSettings:
-    """Default features that can be built for any states, though they may then be poor."""
-    tiles = usual if isinstance(usual, TilesSettings) else TilesSettings(name="tiles", layers=1)
-    bounds = [
-        (float(d.low), float(d.high)) if 0 < d.high - d.low < math.inf else (-1.0, 1.0)
-        for d in dimensions
-    ]
-    sides = [d.high - d.low + 1 if d.is_countable else tiles.tiles for d in dimensions]
-    changes: dict[str, Any] = {}
-    if any(math.isinf(d.high - d.low) for d in dimensions):
-        changes["bounds"] = bounds
-    if np.log2(sides).sum() > math.log2(AFFORDABLE_ROWS / tiles.layers):
-        changes["hash_size"] = AFFORDABLE_ROWS // 16
-    return tiles.model_copy(update=changes) if changes else usual

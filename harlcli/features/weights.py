@@ -1,5 +1,7 @@
 """Weights over tiles, with exact eligibility traces, at O(layers) a step."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -46,11 +48,14 @@ class LazyWeights(ActionValues):
     def load(self, weights: NDArray[np.float64]) -> None:
         self.weights[:, : self.actions] = weights
 
+    def summed(self, table: Table, tiles: Any) -> Vector:
+        return gather(table, tiles)
+
     def values(self, tiles: Tiles) -> Vector:
-        return fma(self.credit, gather(self.scaled, tiles), gather(self.weights, tiles))
+        return fma(self.credit, self.summed(self.scaled, tiles), self.summed(self.weights, tiles))
 
     def traces(self, tiles: Tiles) -> Vector:
-        return self.fade * gather(self.scaled, tiles)
+        return self.fade * self.summed(self.scaled, tiles)
 
     def step(self, tiles: Tiles, amount: Vector) -> None:
         for tile in tiles:

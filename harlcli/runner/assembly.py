@@ -12,6 +12,7 @@ from harlcli.errors import SettingError
 from harlcli.heuristics.lists import source_prefix
 from harlcli.jit.struct import Arrays, TooLargeError
 from harlcli.runner.job import Job
+from harlcli.runner.probing import features_of
 
 SMALLER_TILING = "use fewer tiles or layers, `tiling.groups` or `tiling.hash_size`"
 
@@ -22,15 +23,15 @@ def assemble(job: Job, source: Arrays | None = None) -> Trial:
     scenario = config.scenario.build(job.files)
     max_steps = config.scenario.max_steps or scenario.time_limit
     representation = tiles = Representation()
-    q, heuristics = ActionValues(), config.heuristic.members.values()
+    q, tiling, heuristics = ActionValues(), config.tiling, config.heuristic.members.values()
     if config.algorithm.uses_features:
         with _sized("tiling", f"with {len(scenario.dimensions)} dimensions, {SMALLER_TILING}"):
-            tiling = config.tiling_for(scenario.dimensions)
+            tiling = features_of(job, scenario).tiling
             representation = tiles = tiling.build(scenario.dimensions)
             if any(heuristic.uses_tiles for heuristic in heuristics) and not tiling.is_tiled:
                 tiles = tiling.tiles_beside(scenario.dimensions)
             q = representation.action_values(scenario.actions)
-    bounds = getattr(config.tiling, "bounds", None) or [side[:2] for side in scenario.dimensions]
+    bounds = getattr(tiling, "bounds", None) or [side[:2] for side in scenario.dimensions]
     teachers = {
         key: _player(teacher, under(source_prefix(key) + SOURCE_PREFIX, source or {}) or None)
         for key, teacher in job.teachers.items()

@@ -9,6 +9,7 @@ from harlcli.core.scenario import Hosting
 from harlcli.jit.layout import engine_digest
 from harlcli.paths import map_paths
 from harlcli.store.inputs import files_in, origin
+from harlcli.usercode.neighbours import neighbours
 from harlcli.usercode.sources import Sources
 
 
@@ -41,4 +42,6 @@ def read_sources(config: Config) -> Sources:
         files = (file for path in paths for file in files_in(path))
         sources.update({file: read_limited(file, block.max_file_bytes) for file in files})
         sources.origins |= {path: origin(path) for path in paths if path.suffix == ".py"}
+    for path in sources.origins:
+        sources.hold_neighbours(path, neighbours(path))
     return sources

@@ -16,6 +16,7 @@ from harlcli.jit.layout import Layout
 from harlcli.runner.assembly import assemble
 from harlcli.runner.dependencies import require_same_dependencies
 from harlcli.runner.job import Job, read_sources
+from harlcli.runner.probing import features_of
 from harlcli.runner.saved_runs import (
     require_same_shape,
     require_same_world,
@@ -40,6 +41,7 @@ class Plan:
     advice_columns: list[str]  # of `trials.csv`
     sources: dict[str, "Plan | RunDirectory"]  # by their heuristics' keys
     start: RunDirectory | None
+    probing_steps: int  # of random play, which found the features' bounds
 
     @property
     def config(self) -> Config:
@@ -66,7 +68,8 @@ def prepare(experiment: Experiment) -> Plan:
         members = config.heuristic.members
         teachers = {key: _teacher(sources[key]) for key in sources if members[key].plays_source}
         trial = assemble(job := Job(config, read_sources(config), teachers=teachers))
-        config = _with_defaults(config, trial, sources)
+        tiling, probing_steps = features_of(job, trial.scenario)
+        config = _with_defaults(config, trial, sources).model_copy(update={"tiling": tiling})
         for key, source in sources.items():
             with about(key):
                 _require_fit(members[key], source, config, trial)
@@ -86,6 +89,7 @@ def prepare(experiment: Experiment) -> Plan:
             list(trial.agent.advice_counts()),
             sources,
             start_run(config, trial),
+            probing_steps,
         )
 
 
@@ -156,7 +160,6 @@ def _with_defaults(config: Config, trial: Trial, sources: dict[str, Plan | RunDi
         "heuristic": config.heuristic.with_members(heuristics),
         "scenario": config.scenario.resolved(scenario),
         "algorithm": algorithm,
-        "tiling": config.tiling_for(scenario.dimensions),
         "evaluation": evaluation,
     }
     return config.model_copy(update=defaults)

@@ -82,6 +82,7 @@ def create(path: Path, plan: Plan) -> RunWriter:
     facts = dependencies.facts(plan.settings, plan.job.files.dependencies)
     facts |= {"score": plan.score, "extra_columns": plan.extra_columns}
     facts["advice_columns"] = plan.advice_columns
+    facts |= {"probing_steps": plan.probing_steps} if plan.probing_steps else {}
     return RunWriter.create(path, plan.config.data(), source_cost=None, **facts)
 
 

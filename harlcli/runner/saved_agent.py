@@ -1,5 +1,6 @@
 """A saved agent, to be asked about single observations."""
 
+import copy
 import itertools
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -59,8 +60,9 @@ class SavedAgent:
         """Q of each action; for `ahc`, an order of preference."""
         return self._agent.values(self._observe(observation, None))[: self._scenario.actions]
 
-    def act(self, observation: Any, mask: Any = None) -> int:
-        """The greedy action, among those that `mask` allows; the first of them if they tie."""
+    def act(self, observation: Any, mask: Any = None) -> Any:
+        """The greedy action among those that `mask` allows, as the environment takes it; the
+        first of them if they tie."""
         if self.needs_history and self._step is None:
             raise InputError(
                 "this agent's advice depends on the episode so far; call `begin_episode()` before "
@@ -83,7 +85,7 @@ class SavedAgent:
             raise kept_failure(self._agent) from None
         if self._step is not None:
             self._step += 1
-        return self._scenario.first_action + action
+        return copy.deepcopy(self._scenario.action_choices[action])
 
     @cached_property
     def _select(self) -> Callable[[Observation], int]:
@@ -111,9 +113,10 @@ class SavedAgent:
                 raise InputError(f"the observation's {value:g} is not one of {low:g} to {high:g}")
         allowed = scenario.allowed(state)
         if mask is not None:
-            if np.shape(mask) != (scenario.actions,):
-                raise InputError(f"the mask needs a flag for each of {scenario.actions} actions")
-            allowed[: scenario.actions] = mask
+            try:
+                allowed[: scenario.actions] = scenario.allowed_by(mask)
+            except ValueError as error:
+                raise InputError(str(error)) from None
         if not allowed.any():
             raise InputError("the mask allows no action")
         return self._agent.observer.observe(state, allowed, self._step or 0, RUNNING)

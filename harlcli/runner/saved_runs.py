@@ -12,7 +12,19 @@ from harlcli.jit.struct import Arrays, TooLargeError
 from harlcli.store.inputs import identified
 from harlcli.store.run import RunDirectory
 
-WORLD_KEYS = ("name", "id", "layout", "size", "density", "start", "goal", "goals")
+WORLD_KEYS = (
+    "name",
+    "id",
+    "layout",
+    "legend",
+    "size",
+    "density",
+    "start",
+    "goal",
+    "goals",
+    "observe",
+    "action_bins",
+)
 
 
 def start_run(config: Config, trial: Trial) -> RunDirectory | None:

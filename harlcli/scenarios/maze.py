@@ -1,6 +1,5 @@
 """Mazes, generated afresh for each trial or drawn in a text file."""
 
-import json
 import math
 from functools import lru_cache
 from pathlib import Path
@@ -23,11 +22,12 @@ from harlcli.scenarios.gridworld import (
     GridWorldSettings,
     require_inside,
 )
+from harlcli.scenarios.maze_files import Layout, Legend, read_layout
 from harlcli.scenarios.maze_variant import MazeVariant, Rewards
 from harlcli.settings import File, Files, Fraction, Index, Real, Seed, Whole, problem
 
 GOAL = 1.0
-TERRAIN = {"#": WALL, ".": 0.0, "S": 0.0, "G": GOAL}
+CORNER = (0, 0)
 
 Strength = Annotated[Index, Field(le=MAX_SIDE)]
 
@@ -37,13 +37,16 @@ class MazeSettings(GridWorldSettings):
 
     name: Literal["maze"]
     layout: File | None = Field(
-        None, description="A text file of `#` (wall), `.` (floor), `S` (start) and `G` (goal)."
+        None, description="A drawing in text, a CSV of 0 (floor) and 1 (wall), or a Moving AI map."
     )
+    legend: Legend | None = Field(None, description="The symbols of `layout`.")
     size: Whole = Field(30, ge=2, le=MAX_SIDE, description="Side of a generated maze.")
     density: Real = Field(0.25, ge=0, le=0.4, description="Chance that a generated cell is a wall.")
-    start: Cell = Field((0, 0), description="Row and column of the start, from 0.")
+    start: Cell = Field(
+        CORNER, description="Row and column, from 0; by default any that `layout` marks."
+    )
     goal: Cell | None = Field(
-        None, description="By default five sixths of the way along the diagonal."
+        None, description="By default those that `layout` marks, or five sixths along the diagonal."
     )
     seed: Seed | None = Field(
         None, description="Seed of the generated mazes; by default the run's."
@@ -66,15 +69,23 @@ class MazeSettings(GridWorldSettings):
     def goal_cell(self) -> tuple[int, int]:
         return self.goal or (self.size * 5 // 6,) * 2
 
+    @property
+    def is_start_typed(self) -> bool | None:
+        """False in a resolved config, which spells out every default; None if it has no `start`."""
+        return "size" not in self.model_fields_set if "start" in self.model_fields_set else None
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        for key in ("size", "density", "start", "goal") if self.layout else ():
+        for key in ("size", "density") if self.layout else ():
             if getattr(self, key) != type(self).model_fields[key].default:
                 raise problem("applies to generated mazes only; this one is drawn in `layout`", key)
-        require_inside(self.start, self.size, "start")
-        require_inside(self.goal_cell, self.size, "goal")
-        if self.start == self.goal_cell:
-            raise problem("is the same cell as the goal", "start")
+        if self.legend and not (self.layout or self.later_layout):
+            raise problem("needs a `layout` to read", "legend")
+        if not self.layout:
+            require_inside(self.start, self.size, "start")
+            require_inside(self.goal_cell, self.size, "goal")
+            if self.start == self.goal_cell:
+                raise problem("is the same cell as the goal", "start")
         if self.later_layout and not self.change_step:
             raise problem("needs a `change_step`, which says when it takes over", "later_layout")
         if self.change_step and not self.later_layout and (self.layout or not self.density):
@@ -149,51 +160,65 @@ def _cells(
 ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """The terrain and the starts; for a generated maze, before it has walls."""
     if layout:
-        return _read(layout, drawing)
+        return _read(layout, drawing, given.legend, given.start, given.goal, given.is_start_typed)
     terrain, starts = np.zeros((given.size,) * 2), np.zeros((given.size,) * 2, bool)
     terrain[given.goal_cell], starts[given.start] = GOAL, True
     return terrain, starts
 
 
 @lru_cache(maxsize=8)
-def _read(path: Path, drawing: bytes) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    first_line, rows = _rows(path, drawing)
-    cells = np.array([list(row) for row in rows])
-    for symbol, role in (("S", "start"), ("G", "goal")):
-        if symbol not in cells:
-            lines = f"{first_line}-{first_line + len(rows) - 1}"
-            raise InputError(f"{path}:{lines}: the maze has no {role}; mark it with {symbol}")
-    terrain, starts = np.vectorize(TERRAIN.get)(cells), cells == "S"
+def _read(
+    path: Path,
+    drawing: bytes,
+    legend: Legend | None,
+    start: tuple[int, int],
+    goal: tuple[int, int] | None,
+    is_start_typed: bool | None,
+) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """A start or a goal in the settings takes the place of those in the file."""
+    layout = read_layout(path, drawing, legend)
+    marks = layout.where("start")
+    if is_start_typed and start == CORNER and marks.any() and not marks[CORNER]:
+        raise SettingError(
+            "scenario.start",
+            f"{path.name} marks another start; to start in the corner, make that mark floor, as in "
+            "`legend: {floor: '. S'}`",
+        )
+    is_given = start != CORNER or (is_start_typed is not None and not marks.any())
+    starts = _marked(path, layout, "start", start if is_given else None)
+    goals = _marked(path, layout, "goal", goal)
+    if (starts & goals).any():
+        raise SettingError("scenario.goal" if goal else "scenario.start", "is both start and goal")
+    terrain = WALL * layout.where("wall") + GOAL * goals
     world = Maze(terrain, starts)
     if world.mean_shortest_path() == math.inf:
         row, column = np.argwhere(starts & (world.as_map(world.distances) == UNREACHED))[0]
         raise InputError(
-            f"{path}:{first_line + row}: no way leads from the S in column {column + 1} to a G"
+            f"{path}:{layout.first_line + row}: no way leads from the start in column {column + 1} "
+            "to a goal"
         )
     return terrain, starts
 
 
-def _rows(path: Path, drawing: bytes) -> tuple[int, list[str]]:
-    """The number of the maze's first line, and its rows."""
-    text = drawing.decode(json.detect_encoding(drawing), errors="replace")
-    lines = [line.strip() for line in text.splitlines()]
-    filled = [index for index, line in enumerate(lines) if line]
-    if not filled:
-        raise InputError(f"{path}:1: is empty; draw the maze with #, ., S and G")
-    rows = lines[filled[0] : filled[-1] + 1]
-    if (side := max(len(rows), len(rows[0]))) > MAX_SIDE:
+def _marked(
+    path: Path, layout: Layout, role: str, cell: tuple[int, int] | None
+) -> NDArray[np.bool_]:
+    marks = layout.where(role)
+    rows, columns = marks.shape
+    if cell is None:
+        if marks.any():
+            return marks
+        mark = f"mark it with {layout.symbols[role][:1]}, or " * bool(layout.symbols[role])
         raise InputError(
-            f"{path}: the maze has a side of {side:,} cells; the limit is {MAX_SIDE:,}"
+            f"{path}:{layout.first_line}-{layout.first_line + rows - 1}: the maze has no {role}; "
+            f"{mark}give `scenario.{role}` as [row, column]"
         )
-    for number, row in enumerate(rows, filled[0] + 1):
-        if strangers := set(row) - {*TERRAIN, *map(str.lower, TERRAIN)}:
-            symbol = min(strangers, key=row.index)
-            raise InputError(
-                f"{path}:{number}: {symbol!r} in column {row.index(symbol) + 1} is not one of "
-                "# (wall), . (floor), S (start) and G (goal)"
-            )
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"{path}:{number}: has {len(row)} cells, but the first row has {len(rows[0])}"
-            )
-    return filled[0] + 1, [row.upper() for row in rows]
+    is_inside = cell[0] < rows and cell[1] < columns
+    if not is_inside or layout.where("wall")[cell]:
+        fault = "a wall in" if is_inside else f"outside the {rows} by {columns} cells of"
+        raise SettingError(
+            f"scenario.{role}", f"{list(cell)} is {fault} {path.name}; give [row, column], from 0"
+        )
+    marks[...] = False
+    marks[cell] = True
+    return marks

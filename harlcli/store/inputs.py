@@ -14,6 +14,7 @@ from harlcli.paths import map_paths
 from harlcli.store.files import slug, write_whole
 from harlcli.store.manifest import CONFIG, MANIFEST, read_manifest
 from harlcli.usercode.dependencies import content_digest
+from harlcli.usercode.neighbours import neighbours
 
 INPUTS = "inputs"
 ORIGIN = ".origin"  # beside the copy of a Python file: where the original is
@@ -40,9 +41,16 @@ def identity(path: Path) -> tuple[str, str]:
         manifest = read_manifest(path)
         return slug(manifest["name"]), digest([manifest.get("settings"), manifest["engine"]])
     if path.is_dir():
-        files = {file.relative_to(path).as_posix(): identity(file) for file in files_in(path)}
+        files = {
+            file.relative_to(path).as_posix(): (file.name, content_digest(file.read_bytes()))
+            for file in files_in(path)
+        }
         return path.name, digest(files)
-    return path.name, content_digest(path.read_bytes())
+    return path.name, content_digest(b"".join(map(Path.read_bytes, _with_neighbours(path))))
+
+
+def _with_neighbours(file: Path) -> list[Path]:
+    return [*neighbours(file).values(), file]
 
 
 def identified(data: Any) -> Any:
@@ -72,7 +80,12 @@ def _copy(source: Path, target: Path) -> None:
     if source.is_file():
         if source.suffix == ".py":
             write_whole(target.with_name(ORIGIN), os.fsencode(origin(source)))
-        write_whole(target, source.read_bytes())
+        for file in _with_neighbours(
+            source
+        ):  # the file itself last, as the sign that all are there
+            copy = target.parent / file.relative_to(source.parent)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(copy, file.read_bytes())
         return
     draft = target.with_name(f".{target.name}.tmp")
     shutil.rmtree(draft, ignore_errors=True)

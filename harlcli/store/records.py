@@ -119,7 +119,10 @@ def encode_arrays(arrays: Arrays) -> bytes:
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, array in arrays.items():
             content = _npy_header(array.dtype, array.shape) + array.tobytes()
-            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), content)
+            # A large table is mostly rows that no state has reached.
+            is_sparse = array.nbytes > 2**20 and np.count_nonzero(array) < array.size / 10
+            method = zipfile.ZIP_DEFLATED if is_sparse else zipfile.ZIP_STORED
+            archive.writestr(zipfile.ZipInfo(f"{name}.npy"), content, method, compresslevel=1)
     return buffer.getvalue()
 
 

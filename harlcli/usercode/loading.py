@@ -30,7 +30,9 @@ def run_module(path: Path, source: bytes) -> ModuleType:
         except FAILURES as error:
             problem = describe_failure(error)
             if isinstance(error, ModuleNotFoundError):
-                problem += "; the file can import only what is installed or on PYTHONPATH"
+                problem += (
+                    "; the file can import only what is beside it, installed or on PYTHONPATH"
+                )
             raise InputError(problem if str(path) in problem else f"{path}: {problem}") from None
     return sys.modules[name]
 

@@ -10,7 +10,8 @@ from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harlcli.usercode.dependencies import Dependencies
+from harlcli.errors import InputError
+from harlcli.usercode.dependencies import Dependencies, content_digest
 from harlcli.usercode.libraries import is_library, is_users
 
 
@@ -83,9 +84,22 @@ class Sources(dict[Path, bytes]):
         self.hold_imports(source, spec.parent)
         return module
 
+    def hold_neighbours(self, path: Path, files: Mapping[str, Path]) -> None:
+        """The modules that lie beside a file. Like it, they seem to be where the original is."""
+        root = self.origins[path].parent
+        for name, file in files.items():
+            place, source = root / file.relative_to(path.parent), file.read_bytes()
+            search = [str(place.parent)] if file.name == "__init__.py" else None
+            if self.modules.setdefault(name, Module(root, place, source, search)).source != source:
+                raise InputError(f"{file}: another file of this config imports another `{name}`")
+            self.dependencies.add({place.relative_to(root).as_posix(): content_digest(source)})
+            while (name := name.rpartition(".")[0]) and name not in files:  # it has no `__init__`
+                folder = root.joinpath(*name.split("."))
+                self.modules[name] = Module(root, folder / "__init__.py", b"", [str(folder)])
+
     def hold_imports(self, source: bytes, package: str | None = None) -> None:
         """Read now the modules that `source` may import later, from inside a function."""
-        for name in _imported_names(source):
+        for name in imported_names(source):
             with suppress(ImportError):  # a relative import that leads nowhere
                 self.module(resolve_name(name, package))
 
@@ -103,7 +117,7 @@ def find_spec(name: str, search: Sequence[str] | None) -> ModuleSpec | None:
 
 
 @lru_cache(maxsize=1024)
-def _imported_names(source: bytes) -> tuple[str, ...]:
+def imported_names(source: bytes) -> tuple[str, ...]:
     def names(tree: ast.AST) -> Iterator[str]:
         for node in ast.walk(tree):
             if isinstance(node, ast.Import):

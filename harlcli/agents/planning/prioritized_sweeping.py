@@ -39,6 +39,8 @@ class PrioritizedSweepingSettings(ActionValueSettings):
 
     takes_action_potentials: ClassVar[bool] = False
 
+    needs_table: ClassVar[bool] = True
+
     name: Literal["prioritized_sweeping"]
     alpha: Chance = Field(
         0.0, description="The least weight of a new outcome in the model; 1 keeps only the latest."

@@ -51,7 +51,7 @@ class TemporalDifferenceSettings(ActionValueSettings):
 
     def check(self, config: Any) -> None:
         if self.traces.startswith("replacing") and config.tiling and not config.tiling.is_tiled:
-            raise problem("`replacing` needs features that are 0 or 1", "algorithm.traces")
+            raise problem("`replacing` needs tiles or a table", "algorithm.traces")
 
     def build(self, context: Context, advice: Advice) -> "TdAgent":
         agents = {"sarsa": Sarsa, "q_learning": QLearning, "expected_sarsa": ExpectedSarsa}

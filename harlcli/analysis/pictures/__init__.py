@@ -43,6 +43,8 @@ def pictures(run: RunDirectory) -> list[tuple[str, Figure]]:
         return []
     trial = run.agent_trials[0]
     agent = run.agent(trial)
+    if "binary_inputs" in agent:
+        return []
     if "terrain" in agent:
         drawn = _of_grid(run, trial, agent)
     elif is_mountain_car(run.settings["scenario"]):

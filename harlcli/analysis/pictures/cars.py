@@ -24,6 +24,8 @@ ACTIONS = {"push left": BLUE, "coast": colours.MARK, "push right": ORANGE}
 
 
 def is_mountain_car(scenario: Mapping[str, Any]) -> bool:
+    if scenario.keys() & {"wrappers", "observe"}:
+        return False
     return bool(scenario["name"] == "mountain_car" or scenario.get("id") == "MountainCar-v0")
 
 

@@ -29,7 +29,7 @@ TRUTHS = {"true": "1", "false": "0"}
 
 class Cases(NamedTuple):
     states: NDArray[np.float64]
-    actions: NDArray[np.float64]
+    actions: NDArray[np.float64]  # a row for each
     lines: Sequence[int]
 
 
@@ -150,10 +150,8 @@ def read_cases(
             "list the state's, and name the `action`",
         )
     actions = sheet.numbers(last)
-    if actions.shape[1] > 1:
-        raise InputError(f"{sheet.path}: column {sheet.names[last]!r}: an action is one number")
     kept = ~np.isnan(actions[:, 0])
-    cases = Cases(states[kept], actions[kept, 0], np.array(sheet.lines)[kept].tolist())
+    cases = Cases(states[kept], actions[kept], np.array(sheet.lines)[kept].tolist())
     if not cases.lines:
         raise InputError(f"{sheet.path}: has no cases")
     for row in np.flatnonzero(~np.isfinite(cases.states).all(axis=1))[:1]:

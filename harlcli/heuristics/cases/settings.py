@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from pydantic import Field
 from harlcli.core.context import Context
 from harlcli.core.heuristic import Heuristic
 from harlcli.core.scenario import Dimension
-from harlcli.errors import InputError
+from harlcli.errors import InputError, SettingError
 from harlcli.heuristics.cases.nearest import NearestCase
 from harlcli.heuristics.cases.reading import Cases, Sheet, read_cases
 from harlcli.heuristics.cases.tree import KdTree
@@ -23,6 +23,7 @@ from harlcli.jit.vector import padded
 from harlcli.rates import Rate
 from harlcli.settings import File, Index, Weight, by_shape
 
+MAX_DIMENSIONS = 256  # a point is one vector
 FAR = 1e6  # beyond any radius: the distance between two categories
 OVERSHOOT = 0.2  # of a dimension's range, by which a case may pass its bounds
 
@@ -60,14 +61,20 @@ class CasesSettings(AdviceSettings):
         actions = 1 + max(action or 0 for view in views for action in view.actions or [0])
         mapping = Mapping(views, scenario, size, actions)
         dimensions = tuple(scenario.dimensions[d] for d in mapping.places[:size])
-        first = scenario.first_action if self.mapping is None else 0
+        choices = scenario.action_choices if self.mapping is None else range(actions)
+        if size > MAX_DIMENSIONS:
+            raise SettingError(
+                "heuristic.name",
+                f"`cases` takes states of up to {MAX_DIMENSIONS} numbers, not {size}",
+            )
         tree, scale = _case_base(
             self.file,
             context.files[self.file],
             tuple(self.columns or ()),
             self.action,
             dimensions,
-            range(first, first + actions),
+            tuple(tuple(_numbers(choice)) for choice in choices),
+            self.mapping is None and scenario.has_binned_actions,
         )
         radius = FAR / 2 if self.radius is None else min(self.radius, FAR / 2)
         return NearestCase(tree.sharing(), scale, mapping, radius)
@@ -80,12 +87,14 @@ def _case_base(
     columns: tuple[Column, ...],
     action: Column | None,
     dimensions: tuple[Dimension, ...],
-    actions: range,
+    choices: tuple[tuple[float, ...], ...],
+    are_binned: bool,
 ) -> tuple[KdTree, Vector]:
     """With what a state is multiplied by to give a point of the tree."""
     cases = read_cases(Sheet(path, content), len(dimensions), columns, action)
-    _require_possible(path, cases, dimensions, actions)
-    states, labels = _by_majority(cases.states, cases.actions.astype(np.int64) - actions.start)
+    actions = _nearest_actions(path, cases, np.array(choices), are_binned)
+    _require_possible(path, cases, dimensions)
+    states, labels = _by_majority(cases.states, actions)
     spans, scale = np.ptp(states, axis=0), zeros(padded(len(dimensions)))
     for d, dimension in enumerate(dimensions):
         declared = dimension.high - dimension.low
@@ -94,15 +103,38 @@ def _case_base(
     return KdTree.over(states * scale[: len(dimensions)], labels), scale
 
 
-def _require_possible(
-    path: Path, cases: Cases, dimensions: tuple[Dimension, ...], actions: range
-) -> None:
-    """Columns in the wrong order show here, as a rule."""
-    for row in np.flatnonzero(~np.isin(cases.actions, actions))[:1]:
-        raise InputError(
-            f"{path}:{cases.lines[row]}: {cases.actions[row]:g} is not one of the actions, "
-            f"{actions[0]} to {actions[-1]}"
+def _numbers(action: Any) -> list[float]:
+    if not isinstance(action, tuple | dict):
+        return list(np.ravel(action).tolist())
+    parts = action.values() if isinstance(action, dict) else action
+    return [number for part in parts for number in _numbers(part)]
+
+
+def _nearest_actions(
+    path: Path, cases: Cases, choices: NDArray[np.float64], are_binned: bool
+) -> NDArray[np.int64]:
+    """The number of each case's action. One between bins goes to the nearest."""
+    from scipy.spatial import KDTree
+
+    if (size := cases.actions.shape[1]) != choices.shape[1]:
+        raise InputError(f"{path}: its actions have {size} numbers, not {choices.shape[1]}")
+    taken = np.nan_to_num(cases.actions, nan=1e100, posinf=1e100, neginf=-1e100)
+    distances, nearest = KDTree(choices).query(taken)
+    margin = OVERSHOOT * np.ptp(choices, axis=0)
+    is_outside = ((taken < choices[0] - margin) | (taken > choices[-1] + margin)).any(axis=1)
+    for row in np.flatnonzero(is_outside if are_binned else distances > 0)[:1]:
+        action, first, last = (
+            " ".join(f"{n:g}" for n in each)
+            for each in (cases.actions[row], choices[0], choices[-1])
         )
+        raise InputError(
+            f"{path}:{cases.lines[row]}: {action} is not one of the actions, {first} to {last}"
+        )
+    return np.asarray(nearest, np.int64)
+
+
+def _require_possible(path: Path, cases: Cases, dimensions: tuple[Dimension, ...]) -> None:
+    """Columns in the wrong order show here, as a rule."""
     for d, (low, high, _, _) in enumerate(dimensions):
         values, margin = cases.states[:, d], OVERSHOOT * (high - low)
         for row in np.flatnonzero((values < low - margin) | (values > high + margin))[:1]:

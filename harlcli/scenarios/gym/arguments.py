@@ -20,7 +20,7 @@ PARAMETERS_BY_NAME = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter
 
 
 def typed(
-    kwargs: Mapping[str, Any], creator: Callable[..., Any], registered: Mapping[str, Any]
+    kwargs: Mapping[str, Any], creator: Callable[..., Any], registered: Mapping[str, Any], key: str
 ) -> dict[str, Any]:
     """A copy of `kwargs`, fitted to each parameter's default or else to its annotation."""
     parameters, arguments = _parameters(creator) if kwargs else {}, {}
@@ -32,8 +32,13 @@ def typed(
         if isinstance(default, tuple | list) and not default:  # only the annotation has its items
             items = _example(annotation)
             example = type(default)(items) if isinstance(items, tuple | list) else default
-        arguments[name] = _fitted(value, "" if takes_text else example, name)
+        arguments[name] = _fitted(value, "" if takes_text else example, f"{key}.{name}")
     return arguments
+
+
+def untyped(value: Any, key: str) -> Any:
+    """A copy of a value that no parameter describes, in which `(2, 2)` is a tuple."""
+    return _fitted(value, UNKNOWN, key)
 
 
 def _says_nothing(default: Any) -> bool:
@@ -72,6 +77,8 @@ def _example(annotation: Any) -> Any:
     kind, items = get_origin(first) or first, [_example(a) for a in get_args(first) if a is not ...]
     if kind in (bool, int, float, Path):
         return kind()
+    if kind is np.ndarray:
+        return np.zeros(0)
     if kind is tuple:
         return tuple(items)
     if isinstance(kind, type) and issubclass(kind, Mapping):
@@ -85,7 +92,7 @@ def _fitted(value: Any, example: Any, key: str) -> Any:
             wanted = "true or false" if isinstance(example, bool | np.bool_) else "a number"
             hint = "; for no value, write null" * (value == "None")
             raise SettingError(
-                f"scenario.kwargs.{key}", f"must be {wanted}, not the text {value!r:.60}{hint}"
+                f"scenario.{key}", f"must be {wanted}, not the text {value!r:.60}{hint}"
             )
         if isinstance(example, Path):
             return Path(value)
@@ -99,6 +106,8 @@ def _fitted(value: Any, example: Any, key: str) -> Any:
         return {k: _fitted(v, examples.get(k, usual), f"{key}.{k}") for k, v in value.items()}
     if not isinstance(value, list | tuple):
         return value
+    if isinstance(example, np.ndarray):
+        return np.array(value)
     if not isinstance(example, tuple | list | set | frozenset):
         return [_fitted(item, UNKNOWN, key) for item in value]
     if any(isinstance(item, str) and item.count("(") > item.count(")") for item in value):
@@ -122,5 +131,5 @@ def _literal(text: str, key: str) -> Any:
         return ast.literal_eval(text)
     except (ValueError, SyntaxError):
         raise SettingError(
-            f"scenario.kwargs.{key}", f"{text!r:.60} is not a tuple; write it as [2, 2]"
+            f"scenario.{key}", f"{text!r:.60} is not a tuple; write it as [2, 2]"
         ) from None

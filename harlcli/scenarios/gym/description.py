@@ -3,12 +3,13 @@ process, where it can crash safely, and what is found there travels with the job
 
 import importlib
 import inspect
+import logging
 import pickle
 import re
 import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
@@ -17,15 +18,19 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.wrappers import OrderEnforcing, PassiveEnvChecker, TimeLimit
 
-from harlcli.core.scenario import MAX_ACTIONS, Dimension, Hosting
+from harlcli.core.scenario import Hosting
 from harlcli.errors import SettingError
-from harlcli.scenarios.gym import spaces
-from harlcli.scenarios.gym.making import DEFAULT_TIME_LIMIT, Env, Factory, factory
+from harlcli.scenarios import cartpole
+from harlcli.scenarios.gym.actions import Actions, finite_actions
+from harlcli.scenarios.gym.making import Env, Factory, factory
+from harlcli.scenarios.gym.observations import Observations
 from harlcli.scenarios.gym.registration import Registration, is_built_in, package_of
-from harlcli.scenarios.gym.settings import EnvironmentSettings
+from harlcli.scenarios.gym.settings import GymnasiumSettings
 from harlcli.usercode import libraries, processes
 from harlcli.usercode.sources import Sources
 from harlcli.usercode.state import state_digest
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 NEUTRAL_WRAPPERS = (TimeLimit, OrderEnforcing, PassiveEnvChecker)
@@ -36,10 +41,8 @@ class Description(NamedTuple):
     id: str  # with its version
     packages: list[str]  # the installed ones that define it
     known_as: str  # such as "cartpole", if it is one of Gymnasium's own and nothing alters it
-    actions: int
-    first_action: int
-    dimensions: list[Dimension]
-    shape: spaces.Shape
+    actions: Actions
+    observations: Observations
     time_limit: int
     reward_threshold: float | None
     draws_worlds: bool
@@ -54,7 +57,7 @@ Examiner = Callable[[Env, int], Any]
 
 
 def describe(
-    given: EnvironmentSettings, sources: Sources, examine: Examiner | None = None
+    given: GymnasiumSettings, sources: Sources, examine: Examiner | None = None
 ) -> Description:
     if not sources.description:
         sources.registration = Registration.of(given)
@@ -63,8 +66,13 @@ def describe(
         else:
             found = _described_afresh(given, sources, examine)
         sources.take(found)
+        if left_out := found.description.observations.left_out:
+            _warn_once(f"Left out of the observations, as not numbers: {', '.join(left_out)}.")
     description: Description = sources.description
     return description
+
+
+_warn_once = cache(log.warning)  # every cell of a sweep would repeat it
 
 
 @lru_cache(maxsize=8)  # every cell of a sweep asks again, and settings cannot be hashed
@@ -77,7 +85,7 @@ _package_digests: dict[str, str] = {}
 
 
 def _described_afresh(
-    given: EnvironmentSettings, sources: Sources, examine: Examiner | None
+    given: GymnasiumSettings, sources: Sources, examine: Examiner | None
 ) -> Sources:
     """By new workers, if the present ones may have imported a package that has since changed."""
     found = where_safe(_described, given, sources, examine)
@@ -91,7 +99,7 @@ def _described_afresh(
 
 
 def where_safe(
-    function: Callable[..., T], given: EnvironmentSettings, sources: Sources, *arguments: Any
+    function: Callable[..., T], given: GymnasiumSettings, sources: Sources, *arguments: Any
 ) -> T:
     """The result of a function that makes the environment, in a worker process if it needs one."""
     sources.registration = sources.registration or Registration.of(given)
@@ -106,7 +114,7 @@ def where_safe(
         ) from None
 
 
-def _described(given: EnvironmentSettings, sources: Sources, examine: Examiner | None) -> Sources:
+def _described(given: GymnasiumSettings, sources: Sources, examine: Examiner | None) -> Sources:
     importlib.invalidate_caches()  # files may be newer than this process
     with factory(given, sources, seed=0) as source:
         _record_registration(source.spec, sources)
@@ -117,24 +125,24 @@ def _described(given: EnvironmentSettings, sources: Sources, examine: Examiner |
             spec, layers = source.spec, _layers(env)
             packages = _defining_packages(source, layers)
             sources.dependencies.add({name: libraries.package_digest(name) for name in packages})
-            time_limit = spec.max_episode_steps or DEFAULT_TIME_LIMIT
             known_as = _known_as(layers)
             lake: Any = np.ravel(env.get_wrapper_attr("desc")) if known_as == "frozenlake" else []
             sources.description = Description(
                 spec.id,
                 packages,
                 known_as,
-                *_actions(env.action_space),
-                spaces.dimensions_of(env.observation_space),
-                spaces.shape_of(env.observation_space),
-                time_limit,
+                finite_actions(env.action_space, given.action_bins),
+                Observations.of(_observation_space(env, known_as), given.observe),
+                source.time_limit,
                 spec.reward_threshold,
                 drew,
                 not known_as and _names_success(sources, packages),
                 [state for state, letter in enumerate(lake) if letter == b"G"],
                 list(env.metadata.get("render_modes", ())),
-                examine and examine(env, given.max_steps or time_limit),
+                examine and examine(env, given.max_steps or source.time_limit),
             )
+            if env.has_wrapper_attr("reward_space"):  # as in MO-Gymnasium
+                source.try_step(env)
     return sources
 
 
@@ -149,17 +157,12 @@ def _known_as(layers: list[Env]) -> str:
     return core.__name__.removesuffix("Env").removesuffix("Jax").lower()
 
 
-def _actions(space: gymnasium.Space[Any]) -> tuple[int, int]:
-    if not isinstance(space, gymnasium.spaces.Discrete):
-        raise SettingError(
-            "scenario.id",
-            f"its actions are {space}, and harl needs Discrete ones; use a discrete version of "
-            "the environment, or wrap it in gymnasium.wrappers.DiscretizeAction in a "
-            "`scenario.file`",
-        )
-    if space.n > MAX_ACTIONS:
-        raise SettingError("scenario.id", f"has {space.n:,} actions; the limit is {MAX_ACTIONS}")
-    return int(space.n), int(space.start)
+def _observation_space(env: Env, known_as: str) -> gymnasium.Space[Any]:
+    """CartPole declares twice the positions that it allows, and no bounds on its speeds."""
+    if known_as != "cartpole":
+        return env.observation_space
+    low, high, *_ = np.array(cartpole.DIMENSIONS).T
+    return gymnasium.spaces.Box(low, high, dtype=np.float64)
 
 
 def _defining_packages(source: Factory, layers: list[Env]) -> list[str]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from harlcli.core.episode import TERMINATED, TRUNCATED, Episode
-from harlcli.core.scenario import Dimension, Scenario
+from harlcli.core.scenario import Scenario
 from harlcli.jit.struct import Floats
 from harlcli.scenarios.gym.description import Description
 from harlcli.scenarios.gym.settings import EnvironmentSettings
@@ -29,12 +29,12 @@ class Environment(Scenario):
     has_reported: bool  # whether any `info` of this trial has had `is_success`
     reported: bool  # its latest value in this episode
 
-    def __init__(
-        self, given: EnvironmentSettings, described: Description, dimensions: list[Dimension]
-    ) -> None:
-        super().__init__(described.actions, dimensions, described.time_limit)
-        self.given, self.described = given, described
-        self.first_action = described.first_action
+    def __init__(self, given: EnvironmentSettings, described: Description) -> None:
+        actions, dimensions = described.actions, described.observations.dimensions
+        super().__init__(len(actions.choices), dimensions, described.time_limit)
+        self.given, self.described = given.bridged, described
+        self.first_action, self.action_choices = actions.first, actions.choices
+        self.has_binned_actions = bool(actions.bins)
         self.reward_threshold = described.reward_threshold
         self.goals = np.array(described.goals, float)
         if not isinstance(given.success, str):

@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import gymnasium
+import numpy as np
 from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from harlcli.core.scenario import Hosting
 from harlcli.errors import SettingError
 from harlcli.paths import map_paths
-from harlcli.scenarios.gym.arguments import typed
-from harlcli.scenarios.gym.registration import users_spec
-from harlcli.scenarios.gym.settings import EnvironmentSettings
+from harlcli.scenarios.gym.arguments import typed, untyped
+from harlcli.scenarios.gym.registration import users_spec, wrapper_named
+from harlcli.scenarios.gym.settings import GymnasiumSettings
 from harlcli.usercode.isolation import Isolation, isolated
 from harlcli.usercode.loading import FAILURES, describe_failure
 from harlcli.usercode.seeding import Generators, seeded
@@ -26,18 +27,35 @@ Env = gymnasium.Env[Any, Any]
 
 
 class Factory(NamedTuple):
-    given: EnvironmentSettings
+    given: GymnasiumSettings
     spec: EnvSpec
     kwargs: dict[str, Any]  # with each data file as a path on this machine
     paths: dict[Path, Path]  # from each data file that the config names to that path
     generators: Generators
     isolation: Isolation | None  # Gymnasium's own environments need none
 
+    @property
+    def time_limit(self) -> int:
+        """Unless the config gives `max_steps`."""
+        wrapped = (kwargs.get("max_episode_steps") for _, kwargs in self.given.wrapping)
+        limits = [
+            n for n in (self.spec.max_episode_steps, *wrapped) if isinstance(n, int) and n > 0
+        ]
+        return min(limits, default=DEFAULT_TIME_LIMIT)
+
+    @property
+    def reset_options(self) -> dict[str, Any]:
+        """Fresh arguments for `reset`, which need not take `options` unless there are some."""
+        options = self.given.reset_options
+        return {} if options is None else {"options": untyped(options, "reset_options")}
+
     @contextmanager
     def make(self, **options: Any) -> Iterator[Env]:
         with _reported(self.given, "made"):
             env = self._create(options)
         try:
+            for place, (name, kwargs) in enumerate(self.given.wrapping):
+                env = self._wrapped(env, name, kwargs, f"wrappers.{place}")
             yield env
         finally:
             with _reported(self.given, "closed"):
@@ -48,7 +66,7 @@ class Factory(NamedTuple):
         creator: Any = (
             load_env_creator(entry_point) if isinstance(entry_point, str) else entry_point
         )
-        kwargs = typed(self.kwargs, creator, spec.kwargs) | options
+        kwargs = typed(self.kwargs, creator, spec.kwargs, "kwargs") | options
         lake = {"map_name": "4x4", "desc": None} | spec.kwargs | kwargs
         if "frozen_lake" in str(creator) and lake["map_name"] is lake["desc"] is None:
             raise SettingError(
@@ -56,13 +74,37 @@ class Factory(NamedTuple):
                 "null draws a random map that no seed fixes; give its rows as `desc`, "
                 "such as those of Gymnasium's `generate_random_map(seed=0)`",
             )
-        limit = self.given.max_steps or spec.max_episode_steps or DEFAULT_TIME_LIMIT
+        limit = self.given.max_steps or spec.max_episode_steps or self.time_limit
         return gymnasium.make(spec, limit, disable_env_checker=True, **kwargs)
+
+    def _wrapped(self, env: Env, name: str, kwargs: dict[str, Any], key: str) -> Env:
+        with _reported(self.given, "wrapped", f"scenario.{key}"):
+            wrapper = wrapper_named(name, self.given, f"scenario.{key}")
+            wrapped = wrapper(env, **typed(kwargs, wrapper, {}, key))
+        if not isinstance(wrapped, gymnasium.Env):
+            raise SettingError(f"scenario.{key}", f"{name} does not return an environment")
+        return wrapped
+
+    def try_step(self, env: Env) -> None:
+        with _reported(self.given, "stepped"):
+            env.reset(seed=0, **self.reset_options)
+            reward = env.step(env.action_space.sample())[1]
+        require_one_reward(reward)
+
+
+def require_one_reward(reward: Any) -> None:
+    if np.size(reward) > 1:
+        raise SettingError(
+            "scenario.wrappers",
+            f"the reward is a vector of {np.size(reward)} numbers, and harl needs one; weigh them "
+            f"with a wrapper, such as {{mo_gymnasium.wrappers.LinearReward: "
+            f"{{weight: {[1] * np.size(reward)}}}}}",
+        )
 
 
 @contextmanager
 def factory(
-    given: EnvironmentSettings, sources: Sources, seed: int, copies: bool = False
+    given: GymnasiumSettings, sources: Sources, seed: int, copies: bool = False
 ) -> Iterator[Factory]:
     """A block in which the environment can be made and stepped. It is given temporary copies of
     its data files if `copies` is set, or if this machine lacks them."""
@@ -102,7 +144,7 @@ def _copy(path: Path, sources: Sources, stack: ExitStack) -> Path:
 
 
 @contextmanager
-def _reported(given: EnvironmentSettings, action: str) -> Iterator[None]:
+def _reported(given: GymnasiumSettings, action: str, key: str = "") -> Iterator[None]:
     try:
         yield
     except SettingError:
@@ -110,7 +152,7 @@ def _reported(given: EnvironmentSettings, action: str) -> Iterator[None]:
     except gymnasium.error.DependencyNotInstalled as error:
         raise SettingError("scenario.id", str(error)) from None
     except FAILURES as error:
-        key = "scenario.kwargs" if given.kwargs else "scenario"
+        key = key or ("scenario.kwargs" if given.kwargs else "scenario")
         raise SettingError(
             key, f"the environment could not be {action}: {describe_failure(error)}"
         ) from None

@@ -3,12 +3,13 @@
 import inspect
 import io
 import pickle
+import pkgutil
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib import import_module
+from importlib import import_module, metadata
 from typing import Any
 
 import cloudpickle
@@ -22,10 +23,16 @@ from gymnasium.envs.registration import (
 
 from harlcli.core.scenario import Hosting
 from harlcli.errors import SettingError
-from harlcli.scenarios.gym.settings import EnvironmentSettings
-from harlcli.usercode.isolation import Isolation
+from harlcli.scenarios.gym.settings import GymnasiumSettings
+from harlcli.settings import suggest
+from harlcli.usercode.isolation import Isolation, current
 from harlcli.usercode.libraries import is_library
 from harlcli.usercode.loading import FAILURES, describe_failure, only_subclass, run_module
+
+PACKAGES = {
+    "MiniGrid-": "minigrid",
+    "MinAtar/": "minatar",
+}  # by how their ids begin; both are extras
 
 
 @dataclass(frozen=True)
@@ -36,8 +43,8 @@ class Registration:
     spec: EnvSpec | bytes | None = None  # pickled, where each trial is to get a copy of its own
 
     @classmethod
-    def of(cls, given: EnvironmentSettings) -> "Registration":
-        if given.file or ":" in str(given.id):
+    def of(cls, given: GymnasiumSettings) -> "Registration":
+        if given.file or ":" in str(given.id) or _unimported_package(str(given.id)):
             return cls(Hosting.OWN_PROCESS)
         spec = _look_up(str(given.id))
         try:
@@ -45,7 +52,8 @@ class Registration:
         except Exception:  # pickling raises whatever an object's own `__reduce__` does
             return cls(Hosting.THIS_PROCESS, spec)
         wrappers = (wrapper.entry_point for wrapper in spec.additional_wrappers)
-        if all(package_of(part) == "gymnasium" for part in (spec.entry_point, *wrappers)):
+        is_own = all(package_of(part) == "gymnasium" for part in (spec.entry_point, *wrappers))
+        if is_own and not given.wrappers:
             return cls(Hosting.HOLDS_GIL, spec)
         return cls(Hosting.OWN_PROCESS, pickled.getvalue())
 
@@ -64,6 +72,12 @@ class _Copier(cloudpickle.Pickler):  # type: ignore[misc]
             make, (*arguments, _tracking_id, extra), *rest = reduced
             return make, (*arguments, None, extra), *rest
         return reduced
+
+
+def _unimported_package(env_id: str) -> str:
+    """The one that has yet to register this id, if its name tells."""
+    is_known = any(env_id in (name, name.rpartition("-v")[0]) for name in gymnasium.registry)
+    return "" if is_known else next((p for s, p in PACKAGES.items() if env_id.startswith(s)), "")
 
 
 def is_built_in(spec: EnvSpec) -> bool:
@@ -85,7 +99,7 @@ def package_of(entry_point: Any) -> str:
 
 
 @contextmanager
-def users_spec(given: EnvironmentSettings, isolation: Isolation) -> Iterator[EnvSpec]:
+def users_spec(given: GymnasiumSettings, isolation: Isolation) -> Iterator[EnvSpec]:
     """Runs the user's code for an environment. What that registers lasts for the block."""
     registry, registered = gymnasium.registry, isolation.imports.registered
     before = dict(registry)
@@ -101,17 +115,20 @@ def users_spec(given: EnvironmentSettings, isolation: Isolation) -> Iterator[Env
         registry.update(before)
 
 
-def _load(given: EnvironmentSettings, isolation: Isolation, before: dict[str, Any]) -> EnvSpec:
+def _load(given: GymnasiumSettings, isolation: Isolation, before: dict[str, Any]) -> EnvSpec:
     spec = isolation.sources.registration.spec
     module_name, _, name = str(given.id).rpartition(":")
     module = run_module(given.file, isolation.sources[given.file]) if given.file else None
+    package = module_name or _unimported_package(name)
     try:
         if spec:
             spec = pickle.loads(spec) if isinstance(spec, bytes) else spec
-        elif module_name:
-            import_module(module_name)
+        elif package:
+            _register(package, name)
     except ImportError as error:
         cure = "install it, add its folder to PYTHONPATH, or name a single file as `scenario.file`"
+        if package in PACKAGES.values():
+            cure = f"install it with `pip install {package}`"
         raise SettingError("scenario.id", f"{error}; {cure}") from None
     except FAILURES as error:
         raise SettingError("scenario.id", describe_failure(error)) from None
@@ -124,7 +141,8 @@ def _load(given: EnvironmentSettings, isolation: Isolation, before: dict[str, An
         return EnvSpec("Custom-v0", creator)
     spec = _look_up(name)
     # Otherwise it may come from a package that the file imports, and that was already loaded.
-    if spec.id not in registered and package_of(spec.entry_point) == "gymnasium":
+    is_unused = spec.id not in registered and package_of(spec.entry_point) == "gymnasium"
+    if is_unused and not any(_in_file(name, given) for name, _ in given.wrapping):
         raise SettingError(
             "scenario.file",
             f"does not register {given.id}; set `scenario.id: null` to use the environment "
@@ -134,6 +152,39 @@ def _load(given: EnvironmentSettings, isolation: Isolation, before: dict[str, An
     if home == given.file.stem and hasattr(module, attribute):
         spec = replace(spec, entry_point=getattr(module, attribute))
     return spec
+
+
+def _register(module: str, env_id: str) -> None:
+    """Some packages, such as MinAtar, register only through an entry point that Gymnasium no
+    longer loads."""
+    import_module(module)
+    if env_id not in gymnasium.registry:
+        for entry in metadata.entry_points(group="gymnasium.envs"):
+            if package_of(entry.value) == package_of(module) and entry.attr:
+                entry.load()()
+
+
+def _in_file(name: str, given: GymnasiumSettings) -> Any:
+    """The wrapper of that name in `scenario.file`, if there is one."""
+    home, _, attribute = name.replace(":", ".").rpartition(".")
+    if not given.file or home not in ("", given.file.stem):
+        return None
+    return getattr(run_module(given.file, current().sources[given.file]), attribute, None)
+
+
+def wrapper_named(name: str, given: GymnasiumSettings, key: str) -> Callable[..., Any]:
+    """A name without a module is looked for in `scenario.file`, and then among Gymnasium's."""
+    home, _, attribute = name.replace(":", ".").rpartition(".")
+    if not (found := _in_file(name, given)):
+        try:
+            module = pkgutil.resolve_name(home or "gymnasium.wrappers")
+        except (ImportError, AttributeError, ValueError) as error:
+            raise SettingError(key, f"{name!r} cannot be imported: {error}") from None
+        if not callable(found := getattr(module, attribute, None)):
+            classes = (each for each in dir(module) if each[0].isupper())
+            raise SettingError(key, f"there is no {name!r}; {suggest(attribute, classes)}")
+    wrapper: Callable[..., Any] = found
+    return wrapper
 
 
 def _look_up(env_id: str) -> EnvSpec:

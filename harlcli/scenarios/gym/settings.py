@@ -2,18 +2,26 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from harlcli.core.scenario import Scenario
+from harlcli.core.scenario import MAX_ACTIONS, Scenario
 from harlcli.scenarios.settings import ScenarioSettings
-from harlcli.settings import File, Files, Real, Seed, by_shape, problem
+from harlcli.settings import File, Files, Index, Real, Seed, Whole, by_shape, problem
 from harlcli.usercode.sources import Sources
+
+BinCount = Annotated[Whole, Field(ge=2, le=MAX_ACTIONS)]
 
 if TYPE_CHECKING:
     SuccessRule = float | str
+    Bins = int | list[int]
+    Part = int | str
+    Wrapper = str | dict[str, dict[str, Any] | None]
 else:
+    Bins = by_shape(number=BinCount, list=list[BinCount])
+    Part = by_shape(number=Index, word=str)
+    Wrapper = by_shape(word=str, block=dict[str, dict[str, Any] | None])
     SuccessRule = by_shape(number=Real, word=Literal["auto", "terminated", "survived", "rewarded"])
 
 
@@ -34,6 +42,11 @@ class EnvironmentSettings(ScenarioSettings):
     def runs_user_code(self) -> bool:
         return bool(self.file) or ":" in str(self.id)
 
+    @property
+    def bridged(self) -> "GymnasiumSettings":
+        """The same environment, as it is made and stepped."""
+        return GymnasiumSettings.model_construct(**{**dict(self), "name": "gymnasium"})
+
     @model_validator(mode="after")
     def _identified(self) -> Self:
         if not self.id and not self.file:
@@ -51,16 +64,57 @@ class EnvironmentSettings(ScenarioSettings):
         from harlcli.scenarios.gym.description import where_safe
         from harlcli.scenarios.gym.file_use import file_use
 
-        return where_safe(file_use, self, Sources.of(files))
+        return where_safe(file_use, self.bridged, Sources.of(files))
 
 
 class GymnasiumSettings(EnvironmentSettings):
-    """Any Gymnasium environment with discrete actions. The time limit is its own, or 1000."""
+    """Any Gymnasium environment. The time limit is its own, or 1000."""
 
     name: Literal["gymnasium"]
     seed: Seed | None = Field(
         None, description="Seed of what the environment draws as it is made; by default the run's."
     )
+    wrappers: list[Wrapper] | None = Field(
+        None,
+        description="From the innermost: each as `module.Name`, or `{module.Name: arguments}`.",
+    )
+    observe: list[Part] | None = Field(
+        None, min_length=1, description="The parts of a `Dict` to keep, or indices of a vector."
+    )
+    action_bins: Bins | None = Field(
+        None, description="Values of each number of a `Box` action, ends included; or a list."
+    )
+    reset_options: dict[str, Any] | None = Field(None, description="Passed to every `reset`.")
+
+    @field_validator("wrappers", "observe", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: Any) -> Any:
+        return value if isinstance(value, list | tuple | None) else [value]
+
+    @model_validator(mode="after")
+    def _unambiguous(self) -> Self:
+        for place, wrapper in enumerate(self.wrappers or ()):
+            if isinstance(wrapper, dict) and len(wrapper) != 1:
+                cure = "indent its arguments under its name, as in `{Name: {key: value}}`"
+                raise problem(f"must name one wrapper; {cure}", f"wrappers.{place}")
+        if self.observe and len(set(self.observe)) < len(self.observe):
+            raise problem("names a part twice", "observe")
+        return self
+
+    @property
+    def wrapping(self) -> list[tuple[str, dict[str, Any]]]:
+        """Each wrapper's name and arguments."""
+        blocks = ({each: None} if isinstance(each, str) else each for each in self.wrappers or ())
+        return [(name, kwargs or {}) for block in blocks for name, kwargs in block.items()]
+
+    @property
+    def runs_user_code(self) -> bool:
+        return super().runs_user_code or bool(self.wrappers)
+
+    def resolved(self, scenario: Any) -> Self:
+        found = scenario.described
+        defaults = {"observe": found.observations.chosen, "action_bins": found.actions.bins}
+        return super().resolved(scenario).model_copy(update=defaults)
 
     def build(self, files: Files) -> Scenario:
         from harlcli.scenarios.gym.bridge import Bridge

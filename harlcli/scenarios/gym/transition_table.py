@@ -32,8 +32,8 @@ class TransitionTable(Environment):
     masks: Table
 
     def __init__(self, given: TransitionTableSettings, sources: Sources) -> None:
-        described = describe(given, sources, _tabulate)
-        super().__init__(given, described, described.dimensions)
+        described = describe(given.bridged, sources, _tabulate)
+        super().__init__(given, described)
         arrays, best_return = described.extra
         for name, array in arrays.items():
             setattr(self, name, array)
