@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test smoke lint bench soak paper textbook heuristics advice defaults reference
+.PHONY: run test smoke lint bench soak paper textbook heuristics advice recipes defaults reference
 
 run: .venv/runs  ## the paper's headline experiment
 	$(BIN)/harl run configs/mcar_backward.yaml
@@ -36,6 +36,9 @@ heuristics: .venv/develops $(if $(filter thresholds,$(or $(PARTS),thresholds)),.
 
 advice: .venv/runs  ## every way of advising, under good, noisy and wrong advice
 	$(BIN)/python -m benchmarks.advice
+
+recipes: .venv/develops  ## other people's environments, from their ids alone and as shipped
+	$(BIN)/python -m benchmarks.recipes
 
 defaults: .venv/runs  ## scores candidate defaults across tasks
 	$(BIN)/python -m benchmarks.defaults

@@ -16,13 +16,14 @@ from harlcli.heuristics.settings import AdviceSettings, Budget
 from harlcli.rates import Schedule
 from harlcli.scenarios import SCENARIOS
 from harlcli.scenarios.grid import Goal
+from harlcli.scenarios.maze_files import Legend
 from harlcli.scenarios.maze_variant import Rewards
 from harlcli.settings import Settings
 
 PAGE = Path(__file__).with_name("config-reference.md")
 SCHEMA = json_schema()
 BLOCKS = {
-    "scenario": (SCENARIOS, [Goal, Rewards]),
+    "scenario": (SCENARIOS, [Goal, Legend, Rewards]),
     "algorithm": (ALGORITHMS, [Schedule, Wheel]),
     "tiling": (REPRESENTATIONS, []),
     "heuristic": (HEURISTICS, [Budget, View]),

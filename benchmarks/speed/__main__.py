@@ -20,6 +20,7 @@ PARTS = {
     "traces": matrix.traces,
     "critic": matrix.critic,
     "gymnasium": environments.against_gymnasium,
+    "bridge": environments.bridge_cost,
     "startup": commands.startup,
     "trials": scaling.trial_counts,
     "workers": scaling.workers,

@@ -1,6 +1,8 @@
 """Learning through the bridge, and on compiled twins, against Gymnasium stepping alone."""
 
+import runpy
 import time
+from pathlib import Path
 from statistics import median
 
 import gymnasium
@@ -16,13 +18,18 @@ TWINS = {
     "FrozenLake-v1": "frozenlake",
     "CliffWalking-v1": "cliffwalking",
     "Taxi-v4": "taxi",
+    "Blackjack-v1": None,
+    "minigrid:MiniGrid-Empty-8x8-v0": None,
+    "minigrid:MiniGrid-DoorKey-5x5-v0": None,
 }
+IDLE = Path(__file__).with_name("idle.py")
 
 
-def bare_rate(name: str) -> float:
-    """With random actions drawn beforehand, and made as the bridge makes it."""
-    env = gymnasium.make(name, disable_env_checker=True)
-    actions = np.random.default_rng(0).integers(env.action_space.n, size=STEPS).tolist()
+def bare_rate(env: gymnasium.Env) -> float:
+    """With random actions drawn beforehand, and resets that are not seeded."""
+    env.action_space.seed(0)
+    actions = [env.action_space.sample() for _ in range(STEPS)]
+    actions = [int(action) for action in actions] if np.isscalar(actions[0]) else actions
     env.reset(seed=0)
     began = time.perf_counter()
     for action in actions:
@@ -39,7 +46,20 @@ def against_gymnasium() -> Rows:
         if name == "Acrobot-v1":
             bridged["tiling"] = {"tiles": 4}  # it has six dimensions
         with one_core():
-            bare = median(bare_rate(name) for _ in range(REPEATS))
+            env = gymnasium.make(name, disable_env_checker=True)
+            bare = median(bare_rate(env) for _ in range(REPEATS))
             bridge = rates(bridged, "trials=1", f"steps={STEPS}").overall
-            twin = rates(config, "trials=4", "steps=1e6").overall
-        yield name, f"{bare:,.0f}", f"{bridge / bare:.0%}", times(twin / bare)
+            twin = times(rates(config, "trials=4", "steps=1e6").overall / bare) if config else ""
+        yield name, f"{bare:,.0f}", f"{bridge / bare:.0%}", twin
+
+
+def bridge_cost() -> Rows:
+    """On an environment that does nothing, so that all else is the bridge and the learner."""
+    yield "observation", "its own ns/step", "with harl learning", "added"
+    idle = runpy.run_path(str(IDLE))
+    for kind in idle["KINDS"]:
+        scenario = {"name": "gymnasium", "file": IDLE, "kwargs": {"kind": kind}}
+        with one_core():
+            bare = 1e9 / median(bare_rate(idle["Idle"](kind)) for _ in range(REPEATS))
+            bridged = 1e9 / rates({"scenario": scenario}, "trials=1", "steps=1e6").learning
+        yield kind, *(f"{cost:,.0f}" for cost in (bare, bridged, bridged - bare))

@@ -25,7 +25,8 @@ class BinarySettings(RepresentationSettings):
 
     def build(self, dimensions: Sequence[Dimension]) -> "BinaryFeatures":
         for d, side in enumerate(dimensions):
-            if not 0 <= side.low <= side.high <= 1:
+            is_byte = side.whole and side[:2] == (0, 255)  # as one-hot images are often declared
+            if not (is_byte or 0 <= side.low <= side.high <= 1):
                 raise SettingError(
                     "tiling",
                     f"`binary` needs zeros and ones, but dimension {d} (from 0) goes from "

@@ -20,7 +20,8 @@ AFFORDABLE_ROWS = 2**14
 MOST_HASHED_PAIRS = 2**22  # of a row and an action
 GROUP_SIZE, GROUP_TILES, GROUP_ROWS = 4, 6, 2**12
 MOST_GROUPS, GROUPED_LAYERS = 24, 96  # but every dimension is in a group
-MARGIN = 0.25  # of the probed range, added at each end
+TAIL = 0.05  # the share of probed states that is ignored at each end, such as those of a crash
+MARGIN = 0.5  # of the probed range, added at each end
 LOOSE = 2  # declared bounds that are this many times wider than the probed ones give way
 
 Probe = Callable[[], NDArray[np.float64]]
@@ -76,7 +77,9 @@ def _bounds(
     states, bounds = probe(), []
     for (low, high, _, is_category), seen in zip(dimensions, states.T, strict=True):
         seen = seen[np.isfinite(seen)]
-        least, most = (seen.min(), seen.max()) if len(seen) else (0.0, 0.0)
+        least, most = np.quantile(seen, (TAIL, 1 - TAIL)) if len(seen) else (0.0, 0.0)
+        if least == most and len(seen):  # it changes only rarely
+            least, most = seen.min(), seen.max()
         margin = MARGIN * (most - least) or max(abs(most), 1.0)
         probed = _rounded(max(least - margin, low), min(most + margin, high))
         is_kept = is_category or least == most or high - low < loose * (probed[1] - probed[0])
@@ -90,7 +93,7 @@ def _rounded(low: float, high: float) -> tuple[float, float]:
     if not high - low > 1e-50:
         return float(low - 1), float(low + 1)
     digits = 2 - math.floor(math.log10(high - low))
-    return round(float(low), digits), round(float(high), digits)
+    return round(float(low), digits) + 0.0, round(float(high), digits) + 0.0  # without −0.0
 
 
 def _grouped(dimensions: Sequence[Dimension], bounds: list[tuple[float, float]]) -> TilesSettings:

@@ -26,6 +26,8 @@ def require_true_bounds(trial: Trial, config: Config) -> None:
         excess = max(dimension.low - seen.low[d], seen.high[d] - dimension.high)
         if excess > _tolerance(dimension) and (dimension.categorical or not given):
             _refuse(trial, d, "which is outside")
+    if tiling.name == "binary" and (most := seen.high.max()) > 1 + OVERSHOOT:
+        raise HarlError(f"`tiling: binary` needs zeros and ones, but an observation held {most:g}")
     needs_fine_tiles = hasattr(tiling, "tiles") and not config.heuristic.acts_alone
     if given or not needs_fine_tiles or not trial.finished() or seen.count < ENOUGH_STATES:
         return
