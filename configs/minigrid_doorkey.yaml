@@ -1,6 +1,6 @@
 # MiniGrid: fetch the key, unlock the door and reach the green square. Needs the `minigrid` extra.
 extends: minigrid_empty.yaml
-episodes: 1500
+episodes: 500
 
 scenario:
   id: minigrid:MiniGrid-DoorKey-5x5-v0
@@ -9,6 +9,7 @@ scenario:
 
 algorithm:
   name: dyna_q         # replays what it has seen, since rewards are rare
-  alpha: 1             # nothing is random after the reset
+  gamma: 0.9
+  epsilon: 0.05
   initial_value: 1     # no return is higher, so it tries whatever it has not
   planning_steps: 50

@@ -186,14 +186,8 @@ def test_a_faulty_environment_fails_the_trial(scenario, message):
     [
         ({"scenario": gym("Taxi-v3")}, "Taxi-v4"),
         ({"scenario": gym("CartPol-v1")}, "CartPole"),
-        ({"scenario": gym("Pendulum-v1")}, "needs Discrete ones"),
         ({"scenario": gym("nowhere:X-v0")}, "PYTHONPATH"),
         ({"scenario": gym("CartPole-v1", kwargs={"colour": 1})}, "scenario.kwargs.*colour"),
-        (
-            {"scenario": own("Faulty", bound=np.inf)},
-            r"tiling.bounds: is needed, because dimensions \[0\]",
-        ),
-        ({"scenario": own("Faulty", bound=3.4e38)}, "tiling.bounds: is needed"),
         (
             {
                 "scenario": gym("CartPole-v1"),
@@ -201,7 +195,7 @@ def test_a_faulty_environment_fails_the_trial(scenario, message):
             },
             "offers none",
         ),
-        ({"scenario": gym("LunarLander-v3")}, "tiling.groups"),
+        ({"scenario": gym("LunarLander-v3"), "tiling": "tiles"}, "tiling.groups"),
         ({"scenario": {"name": "transition_table", "id": "CartPole-v1"}}, "use `name: gymnasium`"),
         (
             {

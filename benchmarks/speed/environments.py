@@ -2,13 +2,18 @@
 
 import runpy
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import gymnasium
 import numpy as np
 
+import harlcli
 from benchmarks.speed.measuring import REPEATS, Rows, one_core, rates, times
+from harlcli.runner.replay import Replay
+from harlcli.runner.trial_runner import TrialSpec
 
 STEPS = 40_000
 TWINS = {
@@ -39,8 +44,40 @@ def bare_rate(env: gymnasium.Env) -> float:
     return STEPS / (time.perf_counter() - began)
 
 
+def replay_rate(env: gymnasium.Env, config: dict[str, Any]) -> float:
+    """Of the environment alone, given the very seeds and actions that the learner gave it."""
+    job = harlcli.check(config, ["trials=1", f"steps={STEPS}"]).plan.job
+    replay, calls = Replay(job, TrialSpec(1)), []
+
+    class Recorder(gymnasium.Wrapper):
+        def reset(self, *, seed=None, options=None):
+            calls.append((seed, []))
+            return super().reset(seed=seed)
+
+        def step(self, action):
+            calls[-1][1].append(action)
+            return super().step(action)
+
+    replay.scenario.make_env = lambda _: nullcontext(Recorder(env))
+    steps, seconds = sum(len(episode.actions) for episode in replay), []
+    for _ in range(REPEATS):
+        began = time.perf_counter()
+        for seed, actions in calls:
+            env.reset(seed=seed)
+            for action in actions:
+                env.step(action)
+        seconds.append(time.perf_counter() - began)
+    return steps / median(seconds)
+
+
 def against_gymnasium() -> Rows:
-    yield "", "bare steps/s", "learning through the bridge", "learning on the compiled twin"
+    yield (
+        "",
+        "random steps/s",
+        "learning, against that",
+        "against its own episodes",
+        "compiled twin",
+    )
     for name, config in TWINS.items():
         bridged = {"scenario": {"name": "gymnasium", "id": name}}
         if name == "Acrobot-v1":
@@ -49,8 +86,9 @@ def against_gymnasium() -> Rows:
             env = gymnasium.make(name, disable_env_checker=True)
             bare = median(bare_rate(env) for _ in range(REPEATS))
             bridge = rates(bridged, "trials=1", f"steps={STEPS}").overall
+            shares = (f"{bridge / rate:.0%}" for rate in (bare, replay_rate(env, bridged)))
             twin = times(rates(config, "trials=4", "steps=1e6").overall / bare) if config else ""
-        yield name, f"{bare:,.0f}", f"{bridge / bare:.0%}", twin
+        yield name.removeprefix("minigrid:"), f"{bare:,.0f}", *shares, twin
 
 
 def bridge_cost() -> Rows:

@@ -29,7 +29,8 @@ class Driver:
     def __init__(self, bridge: "Bridge", env: Env, source: Factory) -> None:
         self.bridge, self.env, self.source = bridge, _without_idle_wrappers(env, source), source
         self.failure: BaseException | None = None
-        self.observed, self.choices = bridge.observed, bridge.action_choices
+        self.choices = bridge.action_choices
+        self.reward: Any = bridge.observed[-1:].data
         self.write_state = observations.writer(
             bridge.described.observations.shape, bridge.observed[:-1]
         )
@@ -37,7 +38,7 @@ class Driver:
         # An environment may change its action in place.
         self.copy = np.ndarray.copy if isinstance(self.choices[0], np.ndarray) else copy.deepcopy
         self.mask = bridge.mask[: bridge.actions]
-        self.flags = self.mask.data  # quicker to look through
+        self.flags = self.mask.data  # a memoryview is quicker than NumPy for a few numbers
         space = env.observation_space
         self.mask_in_observation = (
             isinstance(space, gymnasium.spaces.Dict) and "action_mask" in space.spaces
@@ -48,15 +49,15 @@ class Driver:
         self.may_mask = bool(self.mask_in_observation or self.ask_mask)
         self.mask[:], bridge.needs_masks = 1.0, self.may_mask
         layers = env.unwrapped, env
-        every_space = (s for layer in layers for s in (layer.action_space, layer.observation_space))
-        self.spaces = list({id(space): space for space in every_space}.values())
+        tops = (s for layer in layers for s in (layer.action_space, layer.observation_space))
+        self.spaces = list({id(s): s for top in tops for s in _with_parts(top)}.values())
 
     def reset(self, seed: int) -> int:
         try:
             if self.source.isolation:
                 self.source.generators.seed(seed)
-                for stream, space in enumerate(self.spaces, 1):
-                    space.seed(stream << 32 | seed)  # `seed` itself would repeat `np_random`
+                for space in self.spaces:  # if it is ever sampled, the generators then seed it
+                    space._np_random = None
                 gymnasium.Env.reset(self.env.unwrapped, seed=seed)  # in case its own forgets to
             observation, info = self.env.reset(seed=seed, **self.source.reset_options)
             self.write_state(observation)
@@ -74,8 +75,8 @@ class Driver:
                 choice if self.is_discrete else self.copy(choice)
             )
             try:
-                self.observed[-1] = reward
-            except ValueError:
+                self.reward[0] = reward
+            except TypeError:
                 require_one_reward(reward)
                 raise
             self.write_state(observation)
@@ -114,6 +115,12 @@ class Driver:
             misfit = last in (__file__, observations.__file__, gymnasium.wrappers.common.__file__)
             cause = describe_failure(self.failure) + CONTRACT * misfit
             raise HarlError(f"the environment failed: {cause}") from None
+
+
+def _with_parts(space: gymnasium.Space[Any]) -> list[Any]:
+    parts = getattr(space, "spaces", ())
+    parts = parts.values() if isinstance(parts, dict) else parts
+    return [space, *(inner for part in parts for inner in _with_parts(part))]
 
 
 def _without_idle_wrappers(env: Env, source: Factory) -> Env:
