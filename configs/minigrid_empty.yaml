@@ -8,7 +8,10 @@ scenario:
   success: rewarded
 
 algorithm:
-  gamma: 0.95
+  name: dyna_q         # replays what it has seen, since rewards are rare
+  gamma: 0.9
   epsilon: 0.05
+  initial_value: 1     # no return is higher, so it tries whatever it has not
+  planning_steps: 50
 
 # Without a `tiling`, each distinct view gets a row of a hashed table.

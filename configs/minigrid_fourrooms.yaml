@@ -10,7 +10,9 @@ scenario:
   observe: [image]
 
 algorithm:
+  name: sarsa          # traces cope better where different places look alike
   alpha: 0.1
+  gamma: 0.95
   epsilon: 0.1
   lambda: 0.8
   initial_value: 0.2

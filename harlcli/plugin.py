@@ -63,7 +63,7 @@ class LearnerView(Struct):
     """What the learner makes of the state in which a heuristic was last asked."""
 
     q: Floats  # for each action, from 0
-    features: Floats  # the numbers of the active tiles, or the values of the Fourier features
+    features: Floats  # the numbers of the active tiles, or the values of any other features
 
 
 class Heuristic(Struct):

@@ -29,6 +29,7 @@ SAVED = {
         {"legend": {"wall": 0, "floor": 1, "start": 2, "goal": 3}},
     ),
     "csv, quoted and spaced": ('"0", "0", "0", "0"\n0, 1, 1, 0\n0, 0, 1, 0\n,,,\n', ENDS),
+    "csv.writer on Windows": ("0,0,0,0\n\n0,1,1,0\n\n0,0,1E+00,0\n\n", ENDS),
     "trailing commas": ("0,0,0,0,\n0,1,1,0,\n0,0,1,0,\n", ENDS),
     "semicolons": ("0;0;0;0\n0;1,0;1;0\n0;S;1;G", {}),
     "tabs": ("0\t0\t0\t0\n0\t1\t1\t0\n0\t0\t1\t0", ENDS),

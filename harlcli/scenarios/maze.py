@@ -194,7 +194,7 @@ def _read(
     if world.mean_shortest_path() == math.inf:
         row, column = np.argwhere(starts & (world.as_map(world.distances) == UNREACHED))[0]
         raise InputError(
-            f"{path}:{layout.first_line + row}: no way leads from the start in column {column + 1} "
+            f"{path}:{layout.lines[row]}: no way leads from the start in column {column + 1} "
             "to a goal"
         )
     return terrain, starts
@@ -210,7 +210,7 @@ def _marked(
             return marks
         mark = f"mark it with {layout.symbols[role][:1]}, or " * bool(layout.symbols[role])
         raise InputError(
-            f"{path}:{layout.first_line}-{layout.first_line + rows - 1}: the maze has no {role}; "
+            f"{path}:{layout.lines[0]}-{layout.lines[-1]}: the maze has no {role}; "
             f"{mark}give `scenario.{role}` as [row, column]"
         )
     is_inside = cell[0] < rows and cell[1] < columns

@@ -55,7 +55,7 @@ class Legend(Settings):
 
 class Layout(NamedTuple):
     cells: NDArray[np.int8]  # each as its place in `ROLES`
-    first_line: int
+    lines: list[int]  # of the file, for each row
     symbols: dict[str, str]  # by role
 
     def where(self, role: str) -> NDArray[np.bool_]:
@@ -75,12 +75,19 @@ def read_layout(path: Path, content: bytes, legend: Legend | None) -> Layout:
     ]
     if not filled:
         raise InputError(f"{path}:1: is empty; draw the maze with #, ., S and G")
-    first_line, rows = filled[0] + 1, _cut(path, lines[filled[0] : filled[-1] + 1], roles)
+    numbers = list(range(filled[0], filled[-1] + 1))
+    first = lines[filled[0]].strip()
+    if mark := next((mark for mark in "\t;," if mark in first and mark not in roles), None):
+        numbers = [n for n in numbers if lines[n].strip() or mark in lines[n]]  # as CSV readers do
+        rows: list[Any] = _matrix([lines[n].strip(" ").split(mark) for n in numbers])
+    else:
+        rows = _drawing(path, [lines[n] for n in numbers], roles)
+    numbers = [n + 1 for n in numbers]
     if (side := max(len(rows), len(rows[0]))) > MAX_SIDE:
         raise InputError(
             f"{path}: the maze has a side of {side:,} cells; the limit is {MAX_SIDE:,}"
         )
-    for number, row in enumerate(rows, first_line):
+    for number, row in zip(numbers, rows, strict=True):
         if strangers := set(row) - roles.keys():
             symbol = min(strangers, key=row.index)
             known = ", ".join(f"{symbols[role]!r} ({role})" for role in ROLES if symbols[role])
@@ -95,17 +102,12 @@ def read_layout(path: Path, content: bytes, legend: Legend | None) -> Layout:
     if header and (size := (len(rows), len(rows[0]))) != tuple(map(int, header.groups())):
         raise InputError(f"{path}: its map is {size[0]} by {size[1]} cells, unlike its header")
     places = {symbol: ROLES.index(role) for symbol, role in roles.items()}
-    return Layout(
-        np.array([[places[s] for s in row] for row in rows], np.int8), first_line, symbols
-    )
+    return Layout(np.array([[places[s] for s in row] for row in rows], np.int8), numbers, symbols)
 
 
-def _cut(path: Path, lines: list[str], roles: dict[str, str]) -> list[Any]:
-    """Each line as a sequence of cells."""
+def _drawing(path: Path, lines: list[str], roles: dict[str, str]) -> list[Any]:
+    """Each line as a sequence of cells. Spaces may part the cells, or be cells themselves."""
     bare = [line.strip() for line in lines]
-    for mark in "\t;,":
-        if mark in bare[0] and mark not in roles:
-            return _matrix([line.strip(" ").split(mark) for line in lines])
     words = [line.split() for line in bare]
     shows_floor = any(roles.get(_symbol(word)) == "floor" for row in words for word in row)
     if shows_floor and all(len(_symbol(word)) == 1 for row in words for word in row):
@@ -129,7 +131,7 @@ def _matrix(rows: list[list[str]]) -> list[list[str]]:
 
 def _symbol(cell: str) -> str:
     """NumPy saves 1 as 1.000e+00, and a spreadsheet may as 1,0."""
-    if re.fullmatch(r"\d[.,]\d+(e[-+]\d+)?", cell, re.IGNORECASE):
+    if re.fullmatch(r"\d([.,]\d+)?(e[-+]\d+)?", cell, re.IGNORECASE):
         with suppress(OverflowError):
             number = float(cell.replace(",", "."))
             return str(int(number)) if number == int(number) else cell
