@@ -9,6 +9,7 @@ from harlcli.agents import ALGORITHMS
 from harlcli.agents.ahc.settings import Wheel
 from harlcli.config.json_schema import ConfigFile, json_schema
 from harlcli.config.schema import EvaluationSettings, Sweep
+from harlcli.config.search import Range
 from harlcli.features import REPRESENTATIONS
 from harlcli.heuristics import HEURISTICS
 from harlcli.heuristics.mapping import View
@@ -90,6 +91,7 @@ def page() -> Iterator[str]:
             yield from section(f"### {part.__name__}", part)
     yield from section("## evaluation", EvaluationSettings)
     yield from section("## sweep", Sweep)
+    yield from section("### Range", Range)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from harlcli.analysis.greedy_play import Evaluation
     from harlcli.api.agents import evaluate
     from harlcli.api.checking import Checked, check
+    from harlcli.api.importing import import_results
     from harlcli.api.reporting import Report, report
     from harlcli.api.results import Run, Sweep, load
     from harlcli.api.running import resume, run, sweep
@@ -20,6 +21,7 @@ _HOMES = {
     "analysis.greedy_play": ("Evaluation",),
     "api.agents": ("evaluate",),
     "api.checking": ("Checked", "check"),
+    "api.importing": ("import_results",),
     "api.reporting": ("Report", "report"),
     "api.results": ("Run", "Sweep", "load"),
     "api.running": ("resume", "run", "sweep"),
@@ -37,6 +39,7 @@ __all__ = [
     "animate",
     "check",
     "evaluate",
+    "import_results",
     "load",
     "report",
     "resume",

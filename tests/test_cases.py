@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 import harlcli
 from harlcli import InputError
-from harlcli.heuristics.cases.reading import Sheet, read_cases
+from harlcli.heuristics.cases.reading import read_cases
 from harlcli.heuristics.cases.tree import NONE, KdTree
 from harlcli.runner.replay import Replay
 
@@ -44,7 +44,7 @@ SAVED = {
 
 
 def read(text, columns=None, action=None, encoding="utf-8"):
-    return read_cases(Sheet(Path("demo.csv"), text.encode(encoding)), 2, columns, action)
+    return read_cases(Path("demo.csv"), text.encode(encoding), 2, columns, action)
 
 
 @pytest.mark.parametrize("how", SAVED)

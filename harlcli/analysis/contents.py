@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from harlcli.analysis.labels import labels
 from harlcli.analysis.pooling import NamedRun, pool
@@ -24,6 +24,9 @@ from harlcli.store.discovery import find, is_empty, open_directory
 from harlcli.store.manifest import UnreadableError
 from harlcli.store.run import RunDirectory
 from harlcli.store.sweep import SweepDirectory
+
+if TYPE_CHECKING:
+    from harlcli.analysis.aggregate import Aggregate
 
 
 class Problem(NamedTuple):
@@ -58,6 +61,7 @@ class ReportContents(NamedTuple):
     tasks: list[Task]
     sweeps: list[RankedSweep]
     problems: list[Problem]
+    aggregate: "Aggregate | None" = None
 
 
 def gather(paths: Sequence[Path]) -> ReportContents:
@@ -98,7 +102,9 @@ def _run_problems(run: RunDirectory) -> list[Problem]:
 
 def _sweep_problems(sweep: RankedSweep) -> list[Problem]:
     directory, cells = sweep
-    counts = Counter(cell.status for cell in cells if cell.status not in ("ok", "diverged"))
+    counts = Counter(
+        cell.status for cell in cells if cell.status not in ("ok", "dropped", "diverged")
+    )
     reasons = [f"{count} of {len(cells)} cells: {status}" for status, count in counts.items()]
     if unfinished := directory.status not in ("complete", "failed"):
         reasons.append("it was interrupted or is still running")
@@ -131,6 +137,6 @@ def _tasks(samples: list[Sample]) -> list[Task]:
             for s in group
         ]
         for sample, label in zip(group, labels([s.name for s in group], methods), strict=True):
-            sample.label = label
+            sample.label = label + " (imported)" * sample.is_imported
     titles = task_titles([group[0].settings for group in groups.values()])
     return [Task(title, group) for title, group in zip(titles, groups.values(), strict=True)]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from harlcli.analysis.samples import Sample
 from harlcli.analysis.statistics import half_width
+from harlcli.errors import InputError
 from harlcli.store.records import EPISODE_COLUMNS, Records
 from harlcli.store.scores import episode_scores
 
@@ -38,6 +39,14 @@ def budget_of(sample: Sample) -> Along:
     return "steps" if "steps" in sample.settings else "episodes"
 
 
+def _shortest(sample: Sample, along: Along) -> int:
+    if not (length := int(sample.trials[along].min())):
+        raise InputError(
+            f"{sample.label}: its episodes have no lengths, so it has no curve by steps"
+        )
+    return length
+
+
 class History:
     """Each trial's mean score in successive windows of episodes, or of environment steps.
 
@@ -48,7 +57,7 @@ class History:
     def __init__(self, sample: Sample, along: Along | None = None) -> None:
         self.along, self.score = along or budget_of(sample), sample.score
         trials = sample.trials
-        length = int(trials[self.along].min())
+        length = _shortest(sample, self.along)
         self.edges = _edges(length, len(trials), int(trials["episodes"].mean()))
         self.episodes = np.zeros((len(trials), len(self.edges) - 1))
         columns = ("score", *sample.runs[0].columns[len(EPISODE_COLUMNS) :])
@@ -78,7 +87,7 @@ def cumulative_curve(sample: Sample, total: Total) -> Curve:
     Rewards are not recorded step by step, so an episode's all count at its last step.
     """
     trials = sample.trials
-    shortest = int(trials["steps"].min())
+    shortest = _shortest(sample, "steps")
     edges = _edges(min(shortest, sample.settings.get("steps", shortest)), len(trials))
     gains = np.zeros((len(trials), len(edges) + 1))  # the last column is past the last edge
     for rows, trial, _, ends in episode_pieces(sample, "steps"):

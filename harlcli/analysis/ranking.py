@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from harlcli.analysis.bootstrap import win_shares
 from harlcli.analysis.labels import assignments
 from harlcli.analysis.metrics import (
     ADVICE,
@@ -29,19 +31,22 @@ from harlcli.store.sweep import CellEntry, SweepDirectory, spelled
 @dataclass
 class RankedCell:
     entry: CellEntry
-    status: str  # ok, diverged, failed, partial, damaged, unknown or not started
+    status: str  # ok, dropped, diverged, failed, partial, damaged, unknown or not started
     problem: str = ""
     run: RunDirectory | None = None
     summary: dict[str, Estimate] = field(default_factory=dict)
     task: int = 0  # cells are ranked only against those with the same scenario and budget
-    rank: int | None = None  # only cells that are ok have one
+    rank: int | None = None  # only cells that are ok or dropped have one
     p: float = math.nan  # of its difference from the best, Holm-adjusted
     wins: bool = False  # it is the best of its case
+    win_share: float = math.nan  # how often it is that, when trials are resampled
+    is_shared: bool = False  # its setting is its case's best for all tasks at once
     rerun: RunDirectory | None = None  # a winner's run on fresh seeds
+    costs: NDArray[np.float64] | None = None  # if ranked: each trial's metric, the less the better
 
     @property
     def ties_with_best(self) -> bool:
-        return self.rank is not None and not self.p < LEVEL
+        return self.status == "ok" and not self.p < LEVEL
 
     @property
     def short_label(self) -> str:
@@ -67,15 +72,19 @@ def rank(sweep: SweepDirectory, verified: bool = False) -> list[RankedCell]:
 
     A ranking needs only `trials.csv`; a `verified` one reads the episodes too.
     """
-    cells = [_read(sweep, entry, verified) for entry in sweep.cells]
+    cells, dropped = [_read(sweep, entry, verified) for entry in sweep.cells], sweep.dropped
+    shared = set(map(tuple, sweep.manifest.get("shared", ())))
     tasks: dict[str, list[RankedCell]] = defaultdict(list)
     for cell in cells:
+        cell.is_shared = (cell.entry.case, cell.entry.directory) in shared
+        if cell.status == "ok" and cell.entry.directory in dropped:
+            cell.status = "dropped"
         if cell.run:
             tasks[task_of(cell.run.settings)].append(cell)
     for number, members in enumerate(tasks.values(), 1):
         for cell in members:
             cell.task = number
-        _rank_task([cell for cell in members if cell.status == "ok"], sweep.metric)
+        _rank_task([cell for cell in members if cell.status in ("ok", "dropped")], sweep.metric)
     return sorted(cells, key=lambda cell: (cell.rank is None, cell.task, cell.rank or 0))
 
 
@@ -108,16 +117,32 @@ def _rank_task(cells: list[RankedCell], metric: str) -> None:
     samples = {cell.entry.directory: Sample.of(cell.run) for cell in cells if cell.run}
     if not samples:
         return
-    cells.sort(key=lambda cell: _cost(samples[cell.entry.directory], cell.summary, metric))
     longest = max(int(sample.trials["steps"].max()) for sample in samples.values())
-    best = _tested(samples.pop(cells[0].entry.directory), metric, longest)
-    raw = [compare(_tested(sample, metric, longest), best).p for sample in samples.values()]
-    p_values = dict(zip(samples, holm(raw), strict=True))
-    won: set[str] = set()
+    tested = {name: _tested(sample, metric, longest) for name, sample in samples.items()}
+
+    def order(cell: RankedCell) -> tuple[float, ...]:
+        """The longer a cell stayed in a race, the better."""
+        sample = samples[cell.entry.directory]
+        stay = len(sample.trials) if cell.status == "dropped" else math.inf
+        return -stay, *_cost(sample, cell.summary, metric)
+
+    cells.sort(key=order)
+    best, *others = dict.fromkeys(c.entry.directory for c in cells if c.status == "ok") or [""]
+    raw = [compare(tested[name], tested[best]).p for name in others]
+    p_values, cases = dict(zip(others, holm(raw), strict=True)), defaultdict(list)
     for place, cell in enumerate(cells, 1):
-        cell.rank, cell.p = place, p_values.get(cell.entry.directory, math.nan)
-        cell.wins = cell.entry.case not in won
-        won.add(cell.entry.case)
+        name = cell.entry.directory
+        cell.rank, cell.p = place, p_values.get(name, math.nan)
+        sign = -1 if higher_is_better(metric, samples[name].score) else 1
+        cell.costs = sign * np.fromiter(tested[name].values(), float)
+        if cell.status == "ok":
+            cases[cell.entry.case].append((cell, cell.costs))
+    for rivals in cases.values():
+        rivals[0][0].wins = True
+        for (cell, _), share in zip(
+            rivals, win_shares([costs for _, costs in rivals]), strict=True
+        ):
+            cell.win_share = share
 
 
 def _cost(sample: Sample, summary: dict[str, Estimate], metric: str) -> tuple[float, ...]:
@@ -170,6 +195,8 @@ def ranking_rows(cells: list[RankedCell], metric: str) -> Iterator[list[object]]
         "rank",
         "ties_with_best",
         "p_holm",
+        "win_share",
+        "shared",
         "n",
         *shown,
         *counts,
@@ -183,6 +210,7 @@ def ranking_rows(cells: list[RankedCell], metric: str) -> Iterator[list[object]]
             *(cell.entry.directory, cell.entry.case),
             *(value if type(value) in (int, float) else spelled(value) for value in values),
             *(cell.status, cell.task, cell.rank, int(cell.ties_with_best), cell.p),
+            *(cell.win_share, int(cell.is_shared)),
             len(cell.run.trials) if cell.run else 0,
             *(number for found in estimates for number in (found[:3] if found else [""] * 3)),
             *(trouble(cell.run.trials).get(name) if cell.run else None for name in counts),

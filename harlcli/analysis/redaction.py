@@ -67,7 +67,9 @@ class Redactor:
         for cell in cells:
             cell.entry = cell.entry._replace(values=self.settings(cell.entry.values))
         for cell in cells:
-            for run in filter(None, (cell.run, cell.rerun) if cell.wins or cell.problem else ()):
+            for run in filter(
+                None, (cell.run, cell.rerun) if cell.wins or cell.is_shared or cell.problem else ()
+            ):
                 run.name = run.settings["name"] = cell.entry.label  # it spells out the values
                 self.directory(run)
             cell.problem = self.text(cell.problem.removeprefix(f"{sweep.path}{os.sep}"))

@@ -1,5 +1,6 @@
 """The tables of a report."""
 
+from harlcli.analysis.aggregate_tables import aggregate_tables
 from harlcli.analysis.contents import Problem, RankedSweep, ReportContents, Task
 from harlcli.analysis.metrics import ADVICE, EVALUATED
 from harlcli.analysis.samples import Sample
@@ -23,6 +24,7 @@ COMPARED = ("mean", "final", "ABS", "AIBS", *EVALUATED)
 def report_tables(contents: ReportContents) -> list[Table]:
     """What is missing comes last, where a terminal leaves it in view."""
     return [
+        *(aggregate_tables(contents.aggregate, contents.sweeps) if contents.aggregate else ()),
         *(table for sweep in contents.sweeps for table in ranking_tables(sweep)),
         *(table for task in contents.tasks for table in task_tables(task, contents)),
         *problem_tables(contents.problems),
@@ -59,7 +61,7 @@ def task_tables(task: Task, contents: ReportContents) -> list[Table]:
 
 def _best_episodes(task: Task) -> Table:
     """The table of Bromuri (2019)."""
-    slowest = max(sample.summary["ATST"].mean for sample in task.samples)
+    slowest = max(0, *(sample.summary["ATST"].mean for sample in task.samples))  # skips NaN
     unit, factor = ("ms", 1000) if slowest < 1 else ("s", 1)
     factors = {"ABS": 1, "ATBS": factor, "AIBS": 1, "ATST": factor}
     rows = [
@@ -125,6 +127,7 @@ def _cells(sample: Sample, factors: dict[str, int]) -> list[str]:
 
 def _remarks(sample: Sample) -> list[str]:
     remarks = [f"{sample.origin}, rerun on fresh seeds."] * bool(sample.origin)
+    remarks += ["another tool's results, which share no seeds with the rest."] * sample.is_imported
     if len(sample.runs) > 1:
         repeats = f"; {sample.repeats:,} repeated trials count once" * bool(sample.repeats)
         remarks.append(f"{len(sample.runs)} runs pooled{repeats}.")

@@ -11,7 +11,7 @@ import numpy as np
 from harlcli.analysis.labels import labels
 from harlcli.analysis.metrics import per_trial, summarise
 from harlcli.analysis.statistics import Estimate
-from harlcli.store.manifest import MANIFEST, damaged, results_version
+from harlcli.store.manifest import IMPORTED, MANIFEST, damaged, results_version
 from harlcli.store.records import Records
 from harlcli.store.run import RunDirectory
 
@@ -58,6 +58,10 @@ class Sample:
         return self.parts[0].run.score
 
     @property
+    def is_imported(self) -> bool:
+        return IMPORTED in self.settings
+
+    @property
     def threshold(self) -> float | None:
         threshold: float | None = self.settings.get("evaluation", {}).get("threshold")
         return threshold
@@ -81,7 +85,7 @@ class Sample:
         """A metric, under keys that are equal for trials that meet the same starts and mazes."""
         keys = [
             (
-                run.settings["seed"],
+                run.settings.get(IMPORTED, run.settings["seed"]),
                 run.settings["scenario"].get("seed", run.settings["seed"]),
                 trial,
             )

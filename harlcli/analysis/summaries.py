@@ -16,6 +16,7 @@ from harlcli.analysis.metrics import (
 from harlcli.analysis.samples import budget_text
 from harlcli.analysis.statistics import Estimate
 from harlcli.analysis.tables import Table, interval, mean_text
+from harlcli.store.manifest import IMPORTED
 from harlcli.store.records import Records
 from harlcli.store.run import RunDirectory
 
@@ -54,7 +55,12 @@ def budget_notes(steps: NDArray[np.int64], settings: Mapping[str, Any]) -> list[
         return notes
     least, most = steps.min(), steps.max()
     spread = f" on average ({least:,} to {most:,})" * bool(least < most)
-    took = f"Trials took {steps.mean():,.0f} steps{spread}, since the last episode is played out."
+    why = (
+        "since only whole episodes count"
+        if IMPORTED in settings
+        else "since the last episode is played out"
+    )
+    took = f"Trials took {steps.mean():,.0f} steps{spread}, {why}."
     return [took, *notes]
 
 

@@ -12,6 +12,7 @@ class Table(NamedTuple):
     rows: list[list[str]]
     notes: list[str]
     text_columns: int = 1  # how many of the first columns hold words instead of numbers
+    body: int = 0  # if the last rows sum up the others, how many others there are
 
 
 def decimals(found: Estimate) -> int:

@@ -43,6 +43,7 @@ def measure_transfer(sample: Sample, threshold: float) -> Transfer:
         there = (episode >= window) & (sign * means >= least)
         np.minimum.at(steps, trial[there], ends[there])
     learning_steps = np.minimum(steps, trials["steps"])
+    learning_steps[trials["steps"] == 0] = np.nan  # imported without their lengths
     return Transfer(threshold, first_score, trials["total_return"], learning_steps, steps < np.inf)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -13,7 +13,8 @@ from harlcli.config.layering import Overrides, load_tree
 from harlcli.config.migrations import with_defaults_of_format
 from harlcli.config.schema import MAX_ROWS
 from harlcli.config.schema import Sweep as SweepSettings
-from harlcli.config.sweeps import Cell, expand, has_sweep
+from harlcli.config.search import Point
+from harlcli.config.sweeps import Cell, Proposal, Search, expand, has_sweep
 from harlcli.config.validation import Experiment
 from harlcli.paths import map_paths
 from harlcli.runner.data_files import data_files, with_data_files
@@ -36,6 +37,8 @@ class Checked:
     sweep: SweepSettings | None = None
     cells: list[CellEntry] = field(default_factory=list)
     duplicates: int = 0
+    searched: dict[Search, list[tuple[Point, str]]] = field(default_factory=dict)
+    """The points of each search, each with its cell's directory."""
 
     @property
     def name(self) -> str:
@@ -76,10 +79,13 @@ class Checked:
 
     @property
     def digest(self) -> str:
+        is_adaptive = self.sweep and (self.sweep.race or self.sweep.sampler == "tpe")
+        adaptive = ["race", "sampler", "samples"] if is_adaptive else []
         return digest(
             [
                 [plan.settings for plan in self.plans.values()],
-                self.sweep and self.sweep.model_dump(include={"metric", "confirm_trials"}),
+                self.sweep
+                and self.sweep.model_dump(include={"metric", "confirm_trials", *adaptive}),
             ]
         )
 
@@ -89,14 +95,14 @@ def check(config: ConfigLike, overrides: Overrides = ()) -> Checked:
     return check_tree(load_tree(config if isinstance(config, Mapping) else Path(config), overrides))
 
 
-def check_tree(tree: Node, format: int = FORMAT) -> Checked:
+def check_tree(tree: Node, format: int = FORMAT, proposals: Sequence[Proposal] = ()) -> Checked:
     """`format` is that of the directory whose config it is."""
     if not has_sweep(tree):
         tree = with_data_files(tree, data_files([Experiment.of(tree)]))
         return Checked(tree, {"": prepare_training(Experiment.of(tree))})
-    settings, cells = expand(tree)
+    settings, cells = expand(tree, proposals)
     if (settled := with_data_files(tree, data_files(cell.experiment for cell in cells))) != tree:
-        settings, cells = expand(tree := settled)
+        settings, cells = expand(tree := settled, proposals)
     checked, points = Checked(tree, {}, settings), set()
     directories: dict[str, str] = {}
     plans = [prepare_training(with_defaults_of_format(cell.experiment, format)) for cell in cells]
@@ -106,6 +112,9 @@ def check_tree(tree: Node, format: int = FORMAT) -> Checked:
         key = digest(plan.settings | {"name": None})
         checked.duplicates += key in directories
         directory = directories.setdefault(key, cell_directory(len(directories) + 1, cell.case))
+        if cell.search:
+            point = {name: cell.values[name] for name in cell.search.arm.ranges}
+            checked.searched.setdefault(cell.search, []).append((point, directory))
         if (cell.case, key) not in points:
             points.add((cell.case, key))
             entry = CellEntry(cell.case, map_paths(cell.values, label), directory)
@@ -120,7 +129,7 @@ def check_tree(tree: Node, format: int = FORMAT) -> Checked:
             f"sweep: makes {episodes:,} episodes in all, with its winners' reruns; "
             f"the limit is {MAX_ROWS:,}"
         )
-    if checked.duplicates:
+    if checked.duplicates and not proposals:
         log.warning("%d cells repeat the settings of others; each is run once.", checked.duplicates)
     return checked
 

@@ -2,13 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
+from harlcli.analysis.aggregate import Anchors, Metric, aggregate
 from harlcli.analysis.comparisons import compare_with
 from harlcli.analysis.contents import ReportContents, gather
 from harlcli.analysis.curves import Along
@@ -18,6 +19,7 @@ from harlcli.analysis.formats.rendering import Format, render
 from harlcli.analysis.labels import unused
 from harlcli.analysis.report_tables import report_tables
 from harlcli.analysis.tables import Table
+from harlcli.config import document
 from harlcli.errors import InputError
 from harlcli.store.files import slug, write_whole
 
@@ -33,7 +35,7 @@ class Report:
 
     def __init__(self, contents: ReportContents) -> None:
         self._contents = contents
-        self.tasks, self.sweeps, self.problems = contents
+        self.tasks, self.sweeps, self.problems, self.aggregate = contents
 
     def __str__(self) -> str:
         return self.text()
@@ -42,9 +44,28 @@ class Report:
     def tables(self) -> list[Table]:
         return report_tables(self._contents)
 
-    def text(self, format: Format = "table") -> str:
+    def table(self, wanted: int | str) -> Table:
+        """By its place from 1, or by a part of its title."""
+        tables, text = self.tables, str(wanted).lower()
+        numbered = [table for place, table in enumerate(tables, 1) if text == str(place)]
+        leading = [table for table in tables if table.title.lower().startswith(text)]
+        found = numbered or leading or [t for t in tables if text in t.title.lower()]
+        if len(found) != 1:
+            shown = [t for t in enumerate(tables, 1) if t[1] in (found or tables)]
+            titles = "".join(f"\n  {place}: {table.title}" for place, table in shown)
+            raise InputError(f"table {wanted!r}: must name one of these, or its number:{titles}")
+        return found[0]
+
+    def text(self, format: Format = "table", table: int | str | None = None) -> str:
+        """Everything, or only one `table`."""
         require_choice(format, Format)
-        return render(format, lambda: self.tables, lambda: report_data(self._contents))
+        if table is not None and format in ("csv", "json"):
+            raise InputError(f"{format} has no separate tables; use table, markdown or latex")
+        return render(
+            format,
+            lambda: self.tables if table is None else [self.table(table)],
+            lambda: report_data(self._contents),
+        )
 
     def figures(self, along: Along | None = None, **options: Any) -> Iterator["CaptionedFigure"]:
         """Each figure's name, caption and Matplotlib `Figure`, drawn as it is asked for.
@@ -52,10 +73,15 @@ class Report:
         Learning curves go `along` episodes or steps; by default, whichever is the budget. The
         options are `plots`, `lines_by`, `x_limits` and `y_limits`, as in `harl report`.
         """
-        from harlcli.analysis.figures.selection import sweep_figures, task_figures
+        from harlcli.analysis.figures.selection import (
+            aggregate_figures,
+            sweep_figures,
+            task_figures,
+        )
 
         checked = self._checked(FigureOptions(along, **options))
         return itertools.chain(
+            aggregate_figures(self.aggregate, checked),
             *(task_figures(task, checked) for task in self.tasks),
             *(sweep_figures(sweep, checked) for sweep in self.sweeps),
         )
@@ -99,6 +125,8 @@ class Report:
 
         if not self.sweeps and (options.lines_by or "cells" in options.plots):
             raise InputError("there is no sweep here, so there are no cells to draw")
+        if not self.aggregate and "aggregate" in options.plots:
+            raise InputError("there is no aggregate; it takes two tasks with the same two methods")
         keys = {name: key for sweep in self.sweeps for name, key in line_keys(sweep.cells).items()}
         if options.lines_by and options.lines_by not in keys:
             varied = ", ".join(dict.fromkeys(keys.values())) or "nothing"
@@ -111,11 +139,15 @@ def report(
     *,
     baseline: str | Iterable[str] = (),
     threshold: float | None = None,
+    metric: Metric | None = None,
+    anchors: Mapping[str, Anchors] | PathName | None = None,
 ) -> Report:
     """Aggregate the runs and sweeps under `paths`.
 
     `baseline` names the row that the others are compared with, or one such row for each scenario.
     `threshold` is the score that `learning_steps` counts up to; by default, the baseline's `final`.
+    `metric` is what the aggregate over tasks compares, and `anchors` are each task's scores that
+    count as 0 and 1 in it, or a YAML file of them.
     """
     baselines = [baseline] if isinstance(baseline, str) else list(baseline)
     if threshold is not None:
@@ -128,12 +160,19 @@ def report(
         ):
             raise InputError(f"threshold: must be a finite number, not {threshold!r}")
         threshold = float(threshold)
+    require_choice(metric or "mean", Metric)
+    if isinstance(anchors, str | PathLike):
+        tree = document.read(Path(anchors))
+        if not tree.is_block:
+            raise tree.origin.error("must be a block of `task: [score for 0, score for 1]` lines")
+        anchors = tree.data()
     listed = [paths] if isinstance(paths, str | PathLike) else paths
     contents = gather(list(map(Path, listed)))
     if not (contents.tasks or contents.sweeps):
         raise InputError("\n".join(f"{path}: {why}" for path, _, why in contents.problems))
     compare_with(contents.tasks, baselines, threshold)
-    return Report(contents)
+    found = aggregate(contents.tasks, contents.sweeps, metric, cast(Any, anchors))
+    return Report(contents._replace(aggregate=found))
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from harlcli import __version__
-from harlcli.cli import agents, configs, reporting, running, watching
+from harlcli.cli import agents, configs, importing, reporting, running, watching
 from harlcli.cli.exits import reporting_errors
 from harlcli.cli.terminal import open_streams, start_logging
 
@@ -19,6 +19,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "run": running.run,
     "sweep": running.sweep,
     "report": reporting.report,
+    "import": importing.import_results,
     "resume": running.resume,
     "check": configs.check,
     "init": configs.init,

@@ -37,6 +37,8 @@ def check(config: Config, overrides: Overrides = None) -> None:
         print(f"# {probing_steps:,} random steps found `tiling.bounds`")
     if checked.sweep:
         fresh = sum(trials for trials, _ in checked.reruns)
+        if later := sum((checked.sweep.samples or 0) - len(s) for s in checked.searched.values()):
+            print(f"# TPE will add up to {later:,} cells")
         print(f"# Up to {fresh:,} trials rerun the winners, on top of:")
     print(f"# {', '.join(sizes)}")
 

@@ -36,6 +36,24 @@ def report(
             show_default="the baseline's final",
         ),
     ] = None,
+    metric: Annotated[
+        Literal["mean", "final", "ABS", "greedy", "success_rate"] | None,
+        typer.Option(
+            metavar="NAME",
+            help="What the aggregate compares: mean, final, ABS, greedy or success_rate.",
+            show_default="the sweeps' own, or mean",
+        ),
+    ] = None,
+    anchors: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="YAML with each task's scores that count as 0 and 1."),
+    ] = None,
+    table: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Print only this table: a part of its title, or a number."
+        ),
+    ] = None,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a self-contained page.")
     ] = None,
@@ -55,8 +73,8 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Draw only this; may be repeated. Usually drawn: curves, evaluation, spread, "
-            "exploration, agents, sensitivity, heat. Only on request: cumulative-reward, "
+            help="Draw only this; may be repeated. Usually drawn: aggregate, curves, evaluation, "
+            "spread, exploration, agents, sensitivity, heat. Only on request: cumulative-reward, "
             "cumulative-episodes, cells.",
         ),
     ] = None,
@@ -78,8 +96,13 @@ def report(
     }
     if any(options.values()) and not (html or figures):
         raise InputError("the options for figures need --figures DIR or --html FILE")
-    found = harlcli.report(paths, baseline=baseline or (), threshold=threshold)
-    show_report(found, format)
+    found = harlcli.report(
+        paths, baseline=baseline or (), threshold=threshold, metric=metric, anchors=anchors
+    )
+    if table is None:
+        show_report(found, format)
+    else:
+        print(found.text(format, table), end="", flush=True)
     if html:
         say(f"Wrote {found.write_html(html, x_axis, **options)}")
     if figures:

@@ -31,7 +31,7 @@ def run(
             scheduler=scheduler,
             progress=progress,
         )
-    _show_run(result)
+    show_run(result)
 
 
 def sweep(
@@ -58,12 +58,12 @@ def resume(directory: Directory, workers: Workers = None, scheduler: Scheduler =
     with progress_bar("Resuming") as progress:
         result = harlcli.resume(directory, workers=workers, scheduler=scheduler, progress=progress)
     if isinstance(result, harlcli.Run):
-        _show_run(result)
+        show_run(result)
     else:
         _show_sweep(result)
 
 
-def _show_run(result: "Run") -> None:
+def show_run(result: "Run") -> None:
     from harlcli.analysis.summaries import run_table
     from harlcli.cli.sparkline import learning_curve
 

@@ -8,6 +8,7 @@ from typing import Any
 from harlcli.config import document
 from harlcli.config.document import Node, Origin
 from harlcli.config.merging import BLOCKS, HEURISTIC, SOURCE, Keys, combine, inherit, pin_grids
+from harlcli.config.search import Range
 from harlcli.settings import canonical
 
 MAX_FILES = 20
@@ -227,9 +228,8 @@ def _tidy_source(node: Node, chain: Chain) -> Node:
 def _tidy_sweep(sweep: Node, chain: Chain) -> Node:
     if not sweep.is_block:
         return sweep.holding(None) if str(sweep.value).lower() in ("none", "false") else sweep
-    parts = dict(_undotted(sweep, ("grid", "cases"), ("sweep",)).value)
-    if "grid" in parts:
-        parts["grid"] = _tidy_grid(parts["grid"], chain)
+    parts = dict(_undotted(sweep, ("grid", "search", "cases"), ("sweep",)).value)
+    parts |= _tidy_axes(parts, chain)
     if "cases" in parts and parts["cases"].is_block:
         cases = {name: _tidy_case(case, chain) for name, case in parts["cases"].value.items()}
         parts["cases"] = parts["cases"].holding(cases)
@@ -248,10 +248,28 @@ def _undotted(block: Node, heads: Keys, keys: Keys) -> Node:
 def _tidy_case(case: Node, chain: Chain) -> Node:
     if not case.is_block:
         return case
-    case = _undotted(case, ("grid",), ())
-    settings = tidy(case.holding({k: v for k, v in case.value.items() if k != "grid"}), (), chain)
-    grid = {"grid": _tidy_grid(case.value["grid"], chain)} if "grid" in case.value else {}
-    return case.holding(settings.value | grid)
+    case = _undotted(case, ("grid", "search"), ())
+    axes = _tidy_axes(case.value, chain)
+    settings = tidy(case.holding({k: v for k, v in case.value.items() if k not in axes}), (), chain)
+    return case.holding(settings.value | axes)
+
+
+def _tidy_axes(parts: Mapping[str, Node], chain: Chain) -> dict[str, Node]:
+    grid = {"grid": _tidy_grid(parts["grid"], chain)} if "grid" in parts else {}
+    return grid | ({"search": _tidy_search(parts["search"])} if "search" in parts else {})
+
+
+def _tidy_search(search: Node) -> Node:
+    """Ranges by dotted key, whether they were written dotted or nested."""
+
+    def ranges(node: Node, dotted: str) -> Iterable[tuple[str, Node]]:
+        if not node.is_block or (dotted and node.value.keys() & Range.model_fields):
+            yield dotted, node
+            return
+        for key, child in node.value.items():
+            yield from ranges(child, f"{dotted}.{key}" if dotted else key)
+
+    return search.holding(dict(ranges(search, ""))) if search.is_block else search
 
 
 def _tidy_grid(grid: Node, chain: Chain) -> Node:

@@ -1,6 +1,7 @@
 """What it means to lay one tree of settings over another."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 
 from harlcli.agents import ALGORITHMS
 from harlcli.config.document import Node
@@ -49,13 +50,14 @@ def _with_children(tree: Node, keys: Keys, children: dict[str, Node]) -> Node:
 
 
 def pin_grids(tree: Node, overrides: Node) -> Node:
-    """A grid would otherwise undo the overrides of the keys that it varies."""
-    grids: dict[Keys, dict[str, Node]] = {("sweep", "grid"): _children(tree, "sweep.grid")}
-    for name, case in _children(tree, "sweep.cases").items():
-        grids["sweep", "cases", name, "grid"] = _children(case, "grid")
-    for keys, axes in grids.items():
-        if axes:
-            tree = _with_children(tree, keys, dict(_pinned(axes, overrides)))
+    """A grid or a search would otherwise undo the overrides of the keys that it varies."""
+    for place in (("sweep",), *(("sweep", "cases", n) for n in _children(tree, "sweep.cases"))):
+        block = reduce(lambda node, key: node.children.get(key, node.holding(None)), place, tree)
+        if axes := _children(block, "grid"):
+            tree = _with_children(tree, (*place, "grid"), dict(_pinned(axes, overrides)))
+        if ranges := _children(block, "search"):
+            free = {key: span for key, span in ranges.items() if not overrides.find(key)}
+            tree = _with_children(tree, (*place, "search"), free)
     return tree
 
 
@@ -88,6 +90,8 @@ def _merge(base: Node, patch: Node, keys: Keys, default_names: Mapping[str, str]
             members = (key for key in patch.value if key in base.value)
             both = {k: _merge(base.value[k], patch.value[k], keys, default_names) for k in members}
             return base.holding(base.value | patch.value | both)
+    if keys[-2:-1] == ("search",) and patch.children.keys() & {"uniform", "log"}:
+        return patch
     if keys == SOURCE:
         if is_whole_config(patch):
             return patch

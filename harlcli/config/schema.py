@@ -8,6 +8,7 @@ from pydantic import Field, field_validator, model_validator
 
 from harlcli.agents import ALGORITHMS
 from harlcli.agents.settings import AlgorithmSettings
+from harlcli.config.search import Range
 from harlcli.features import REPRESENTATIONS
 from harlcli.features.settings import RepresentationSettings
 from harlcli.heuristics import HEURISTICS
@@ -147,10 +148,15 @@ class Sweep(Settings):
     grid: dict[str, list[Any]] = Field(
         {}, description="Dotted keys, each with a list of values to cross."
     )
+    search: dict[str, Range] | None = Field(
+        None,
+        description="Dotted keys, each with a range. `samples` points in them are crossed with "
+        "the grid.",
+    )
     cases: dict[str, dict[str, Any] | None] = Field(
         {},
-        description="Named sets of overrides, each with an optional `grid`; "
-        "`grid` is crossed with each. Null removes an inherited case.",
+        description="Named sets of overrides, each with an optional `grid` and `search`, "
+        "which add to the sweep's own. Null removes an inherited case.",
     )
     metric: Literal[
         "mean",
@@ -167,8 +173,13 @@ class Sweep(Settings):
         None,
         ge=1,
         le=MAX_CELLS,
-        description="Run only this many cells of each case, drawn at random.",
+        description="The points of each `search`; without one, run only this many cells of each "
+        "case, drawn at random.",
     )
+    sampler: Literal["sobol", "tpe"] = Field(
+        "sobol", description="How `search` picks points: quasi-randomly, or by Optuna's TPE."
+    )
+    race: bool = Field(False, description="Stop giving trials to cells that have fallen behind.")
     confirm_trials: Whole | None = Field(
         None, ge=1, le=MAX_TRIALS, description="Fresh trials for each winner; by default `trials`."
     )

@@ -2,15 +2,23 @@
 
 import math
 import random
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from typing import Any
 
 from harlcli.config.document import Node
 from harlcli.config.layering import nest, tidy
 from harlcli.config.merging import SOURCE, Keys, apply, displaced_budgets, is_whole_config
 from harlcli.config.schema import MAX_CELLS, Sweep
+from harlcli.config.search import Point, Range, first_round, quasi_random
 from harlcli.config.validation import Experiment, validate
+from harlcli.errors import InputError
+
+TASK_KEYS = ("scenario", "episodes", "steps")
+
+Proposal = tuple[int, Point]
+"""A point that TPE has chosen, after the number of its search."""
 
 
 @dataclass(frozen=True)
@@ -18,57 +26,124 @@ class Cell:
     case: str  # empty where the sweep has no cases
     values: dict[str, Any]  # by dotted key
     experiment: Experiment
+    search: "Search | None" = None
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """A case's ranges, at one point of its grid."""
+
+    number: int
+    arm: "_Arm"
+    chosen: dict[str, Node]
+
+    def cell(self, point: Point) -> Cell:
+        drawn = {key: self.arm.spans[key].holding(point[key]) for key in point}
+        return replace(self.arm.cell(self.chosen | drawn), search=self)
 
 
 def has_sweep(tree: Node) -> bool:
     return "sweep" in tree.value and tree.value["sweep"].value is not None
 
 
-def expand(tree: Node) -> tuple[Sweep, list[Cell]]:
-    """Every cell, validated."""
+def is_task_key(key: str) -> bool:
+    """Whether cells that differ in it face different tasks."""
+    return key.partition(".")[0] in TASK_KEYS
+
+
+def expand(tree: Node, proposals: Iterable[Proposal] = ()) -> tuple[Sweep, list[Cell]]:
+    """Every cell, validated. Of a search by TPE, those of the first round and then `proposals`."""
     block = tree.value["sweep"]
     sweep = validate(Sweep, block, "sweep")
-    if not sweep.grid and not sweep.cases:
-        raise block.origin.error("sweep: needs a `grid`, or `cases`")
-    shared = block.value["grid"].value if sweep.grid else {}
+    if not (sweep.grid or sweep.cases or sweep.search):
+        raise block.origin.error("sweep: needs a `grid`, a `search` or `cases`")
     cases = block.value["cases"].value if sweep.cases else {"": block.holding({})}
-    arms = [_Arm(name, case, shared) for name, case in cases.items()]
-    size = sum(min(arm.size, sweep.samples or arm.size) for arm in arms)
+    arms = [_Arm(tree, name, case) for name, case in cases.items()]
+    seed, samples = str(tree.value["seed"].value if "seed" in tree.value else 0), sweep.samples
+    if not any(arm.has_search for arm in arms):
+        if sweep.sampler == "tpe":
+            raise block.value["sampler"].origin.error("sweep.sampler: needs a `search`")
+        size = sum(min(arm.size, samples or arm.size) for arm in arms)
+        _require_within_limit(block, size, "Set `sweep.samples` to run a random part")
+        rng = random.Random(seed)
+        return sweep, [arm.cell(chosen) for arm in arms for chosen in arm.grid(samples, rng)]
+    if not samples:
+        raise block.origin.error("sweep.samples: is needed, as the budget of `search`")
+    if sweep.sampler == "tpe" and not find_spec("optuna"):
+        raise block.value["sampler"].origin.error(
+            "sweep.sampler: `tpe` needs Optuna; install it with `pip install optuna`"
+        )
+    size = sum(arm.size * (samples if arm.ranges else 1) for arm in arms)
+    _require_within_limit(block, size, "Lower `sweep.samples`")
+    count = first_round(samples) if sweep.sampler == "tpe" else samples
+    cells: list[Cell] = []
+    searches: list[Search] = []
+    for arm in arms:
+        points = quasi_random(arm.ranges, count, seed) if arm.ranges else []
+        for chosen in arm.grid():
+            searches.append(Search(len(searches), arm, chosen))
+            cells += list(map(searches[-1].cell, points)) or [arm.cell(chosen)]
+    return sweep, cells + [searches[number].cell(point) for number, point in proposals]
+
+
+def _require_within_limit(block: Node, size: int, cure: str) -> None:
     if size > MAX_CELLS:
         count = f"{size:,}" if size < 10**15 else "over 10^15"
-        raise block.origin.error(
-            f"sweep: has {count} cells; the limit is {MAX_CELLS:,}. "
-            "Set `sweep.samples` to run a random part"
-        )
-    seed = tree.value["seed"].value if "seed" in tree.value else 0
-    rng = random.Random(str(seed))
-    return sweep, [cell for arm in arms for cell in arm.cells(tree, sweep.samples, rng)]
+        raise block.origin.error(f"sweep: has {count} cells; the limit is {MAX_CELLS:,}. {cure}")
 
 
 class _Arm:
-    """One case and its grid."""
+    """One case, with its grid and its ranges."""
 
-    def __init__(self, name: str, case: Node, shared: dict[str, Node]) -> None:
+    def __init__(self, tree: Node, name: str, case: Node) -> None:
         if case.value is None:
             raise case.origin.error(
                 f"sweep.cases.{name}: there is no such case to remove; write an empty case as {{}}"
             )
-        settings = dict(case.value)
+        settings = {k: node for k, node in case.value.items() if k not in ("grid", "search")}
         if "sweep" in settings:
             raise settings["sweep"].origin.error(
                 f"sweep.cases.{name}.sweep: a case cannot hold a sweep; it may have a `grid`"
             )
-        own = settings.pop("grid").value if "grid" in settings else {}
-        self.name, self.patch = name, case.holding(settings)
-        self.axes: dict[str, Node] = dict(
-            sorted((shared | own).items(), key=lambda axis: "." in axis[0])
-        )
+        self.tree, self.name, self.patch = tree, name, case.holding(settings)
+        self.has_search = any("search" in part.value for part in (tree.value["sweep"], case))
+        axes: dict[str, Node] = {}
+        self.spans: dict[str, Node] = {}
+        for part in (tree.value["sweep"], case):  # a case's own take the place of the sweep's
+            grid, search = (
+                part.value.get(k, part.holding({})).children for k in ("grid", "search")
+            )
+            for key in grid.keys() & search.keys():
+                raise search[key].origin.error(f"{key}: is in both `grid` and `search`")
+            axes = {key: axes[key] for key in axes if key not in search} | grid
+            self.spans = {key: self.spans[key] for key in self.spans if key not in grid} | search
+        self.axes = dict(sorted(axes.items(), key=lambda axis: "." in axis[0]))
         self.size = math.prod(len(axis.value) for axis in self.axes.values())
         for key, axis in self.axes.items():
-            patches = [tidy(nest(key, value)) for value in axis.value]
-            _require_variable(key, axis, patches)
-            for patch in patches:
-                self._require_no_clash(key, patch)
+            self._require_free(key, axis)
+        self.ranges = {key: self._range(key, span) for key, span in self.spans.items()}
+
+    def _require_free(self, key: str, axis: Node) -> None:
+        patches = [tidy(nest(key, value)) for value in axis.value]
+        _require_variable(key, axis, patches)
+        for patch in patches:
+            self._require_no_clash(key, patch)
+
+    def _range(self, key: str, node: Node) -> Range:
+        """Both ends must be values that the key takes."""
+        span = validate(Range, node, f"sweep.search.{key}")
+        if is_task_key(key):
+            raise node.origin.error(f"{key}: would make each point another task; use `grid`")
+        ends = [node.holding(end if end % 1 else int(end)) for end in span.ends]
+        self._require_free(key, node.holding(ends))
+        for end in ends:
+            self.cell(self._point(0) | {key: end})
+        if span.whole is None and all(isinstance(end.value, int) for end in ends):
+            try:
+                self.cell(self._point(0) | {key: node.holding(span.ends[0] + 0.5)})
+            except InputError:
+                return span.model_copy(update={"whole": True})
+        return span
 
     def _require_no_clash(self, key: str, patch: Node) -> None:
         for keys, clash in _overwritten(self.patch, patch, ()):
@@ -77,16 +152,19 @@ class _Arm:
                 f"to fix it for this case, put `{key}: [value]` in the case's own grid"
             )
 
-    def cells(self, tree: Node, samples: int | None, rng: random.Random) -> Iterator[Cell]:
+    def grid(
+        self, samples: int | None = None, rng: random.Random | None = None
+    ) -> Iterator[dict[str, Node]]:
         numbers = set(range(self.size) if self.size <= (samples or self.size) else ())
-        while len(numbers) < min(self.size, samples or self.size):
+        while rng and len(numbers) < min(self.size, samples or self.size):
             numbers.add(rng.randrange(self.size))
-        for number in sorted(numbers):
-            chosen = self._point(number)
-            outer_first = sorted(chosen, key=lambda key: key.count("."))
-            patches = [self.patch, *(tidy(nest(key, chosen[key])) for key in outer_first)]
-            values = {key: node.data() for key, node in chosen.items()}
-            yield Cell(self.name, values, Experiment.of(apply(tree, patches)))
+        return map(self._point, sorted(numbers))
+
+    def cell(self, chosen: dict[str, Node]) -> Cell:
+        outer_first = sorted(chosen, key=lambda key: key.count("."))
+        patches = [self.patch, *(tidy(nest(key, chosen[key])) for key in outer_first)]
+        values = {key: node.data() for key, node in chosen.items()}
+        return Cell(self.name, values, Experiment.of(apply(self.tree, patches)))
 
     def _point(self, number: int) -> dict[str, Node]:
         chosen = {}

@@ -25,6 +25,8 @@ class Experiment:
 
     @classmethod
     def of(cls, tree: Node) -> "Experiment":
+        if "imported" in tree.value:
+            raise tree.origin.error("describes another tool's results, which harl cannot play")
         settings = tree.holding({key: node for key, node in tree.value.items() if key != "sweep"})
         return cls(validate(Config, settings), settings)
 

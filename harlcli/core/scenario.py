@@ -93,6 +93,11 @@ class Scenario(Struct):
     def succeeded(self, state: Floats, episode: Episode) -> bool:
         return episode.ending == TERMINATED
 
+    def successes(self, ended_early: Any, returns: Floats) -> Any:
+        """Of another tool's episodes, as far as their lengths and returns tell; otherwise NaN."""
+        is_plain = type(self).succeeded is Scenario.succeeded and self.defines_success
+        return ended_early if is_plain else math.nan
+
     def knows_success(self) -> bool:
         """Whether anything says if the episode that has just ended succeeded."""
         return True

@@ -21,7 +21,7 @@ from harlcli.store.inputs import digest
 from harlcli.store.manifest import MANIFEST, RESULTS_VERSION, results_version
 from harlcli.store.run import RunDirectory
 from harlcli.store.sweep import source_path
-from harlcli.store.writer import RunWriter, Summariser
+from harlcli.store.writer import RunWriter, Summariser, lengthen
 from harlcli.usercode.dependencies import Dependencies
 
 
@@ -144,6 +144,8 @@ class Recording(Work):
             self.writer = create(self.path, self.plan)
         else:
             run = RunDirectory(self.path)
+            if self.path != self.owner and run.settings["trials"] < len(everything):  # in a race
+                run = lengthen(run, self.plan.config.data())
             if run.status == "complete":
                 return everything
             require_unchanged(run, self.plan)

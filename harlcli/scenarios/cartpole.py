@@ -1,7 +1,7 @@
 """Barto, Sutton and Anderson's pole, balanced on a cart."""
 
 import math
-from typing import Literal
+from typing import Any, Literal
 
 from harlcli.core.drawing import BLACK, BLUE, ORANGE, Drawing, Line
 from harlcli.core.episode import TRUNCATED, Episode
@@ -54,6 +54,9 @@ class CartPole(Scenario):
 
     def succeeded(self, state: Floats, episode: Episode) -> bool:
         return episode.ending == TRUNCATED
+
+    def successes(self, ended_early: Any, returns: Floats) -> Any:
+        return ~ended_early
 
     def draw(self, state: Floats) -> Drawing:
         x, _, angle, _ = state

@@ -1,8 +1,9 @@
 """A user's own scenario, compiled like a built-in one."""
 
+import math
 from contextlib import suppress
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -90,6 +91,9 @@ class Custom(Scenario):
 
     def succeeded(self, state: Floats, episode: Episode) -> bool:
         return bool(self.rules.succeeded(state, episode.ending == TERMINATED))
+
+    def successes(self, ended_early: Any, returns: Floats) -> Any:
+        return ended_early if type(self.rules).succeeded is plugin.Scenario.succeeded else math.nan
 
 
 class _Step(Struct):

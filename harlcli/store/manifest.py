@@ -21,6 +21,7 @@ RESULTS_VERSION = "1"
 RELEASED_DIGESTS = {"e5676cd86d546372ac96": "1"}  # harl 0.1.0 recorded a digest of its source
 MANIFEST = "run.json"
 CONFIG = "config.yaml"
+IMPORTED = "imported"  # among the settings of another tool's results: a digest of them
 REQUIRED = {
     "run": {"settings": dict, "score": str, "failures": list},
     "sweep": {"cells": list, "winners": list, "metric": str, "digest": str},

@@ -80,6 +80,11 @@ class SweepDirectory:
     def status(self) -> str:
         return str(self.manifest["status"])
 
+    @property
+    def dropped(self) -> set[str]:
+        """The directories of the cells that a race has stopped."""
+        return set(self.manifest.get("dropped", ()))
+
     def cell_path(self, cell: CellEntry) -> Path:
         return self.path / CELLS / cell.directory
 
@@ -91,12 +96,10 @@ class SweepDirectory:
         return self._run(self.cell_path(cell))
 
     def winner_run(self, cell: CellEntry) -> RunDirectory | None:
-        """The cell's rerun on fresh seeds, if it won and that has started."""
-        return (
-            self._run(self.winner_path(cell))
-            if cell.directory in self.manifest["winners"]
-            else None
-        )
+        """The cell's rerun on fresh seeds, if it won or is shared, and that has started."""
+        shared = (directory for _, directory in self.manifest.get("shared", ()))
+        is_rerun = cell.directory in self.manifest["winners"] or cell.directory in shared
+        return self._run(self.winner_path(cell)) if is_rerun else None
 
     def cell_runs(self) -> list[RunDirectory]:
         """Those that have started."""

@@ -174,6 +174,14 @@ class RunWriter:
         )
 
 
+def lengthen(run: RunDirectory, config: dict[str, Any]) -> RunDirectory:
+    """Make it an unfinished run of the same config with more trials."""
+    write_config(run.path, config)
+    settings = run.settings | {"trials": config["trials"]}
+    write_manifest(run.path, run.manifest | {"settings": settings, "status": "interrupted"})
+    return RunDirectory(run.path)
+
+
 Summariser = Callable[[Records, str, int], Iterable[Sequence[object]]]
 """From the finished trials, the kind of score and the number that failed, to `summary.csv`."""
 

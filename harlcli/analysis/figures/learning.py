@@ -50,7 +50,7 @@ def draw_curves(
     The scale is logarithmic where that shows more. Fewer `points` give smoother curves.
     """
     histories = {label: History(Sample.of(run), along) for label, run in runs.items()}
-    _draw_scores(axes, histories, points)
+    draw_scores(axes, histories, points)
     axes.legend(frameon=False, fontsize=9)
 
 
@@ -62,10 +62,10 @@ def learning_figure(
     figure = _figure_with_room_for(histories)
     is_long = min(len(history.edges) for history in histories.values()) > DETAIL_POINTS
     whole, *others = figure.subplots(1, 1 + (is_long and not any(limits)), squeeze=False)[0]
-    _draw_scores(whole, histories, MOST_WINDOWS, limits=limits)
+    draw_scores(whole, histories, MOST_WINDOWS, limits=limits)
     whole.set_title("Means over trials, with 95% bands", fontsize=10)
     for detail in others:
-        _draw_scores(detail, histories, DETAIL_POINTS, skipped=DETAIL_POINTS // 5)
+        draw_scores(detail, histories, DETAIL_POINTS, skipped=DETAIL_POINTS // 5)
         detail.set_title("The last four fifths, smoothed", fontsize=10)
     _finish(figure, whole, title)
     return figure
@@ -141,7 +141,7 @@ def exploration_figure(
     return figure
 
 
-def _draw_scores(
+def draw_scores(
     axes: Axes,
     histories: Mapping[str, History],
     points: int,

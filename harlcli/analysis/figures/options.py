@@ -9,7 +9,7 @@ from harlcli.analysis.curves import Along
 from harlcli.errors import InputError
 
 UsualPlot = Literal[
-    "curves", "evaluation", "spread", "exploration", "agents", "sensitivity", "heat"
+    "aggregate", "curves", "evaluation", "spread", "exploration", "agents", "sensitivity", "heat"
 ]
 Plot = Literal[UsualPlot, "cumulative-reward", "cumulative-episodes", "cells"]
 Span = tuple[float, float]

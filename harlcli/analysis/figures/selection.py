@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
+from harlcli.analysis.aggregate import Aggregate
+from harlcli.analysis.aggregate_tables import normalisation
 from harlcli.analysis.contents import RankedSweep, Task
 from harlcli.analysis.curves import History, Total
+from harlcli.analysis.figures.aggregate import aggregate_figure
 from harlcli.analysis.figures.learning import (
     cumulative_figure,
     evaluation_figure,
@@ -45,6 +48,15 @@ class CaptionedFigure(NamedTuple):
     name: str  # for its file
     caption: str
     figure: Figure
+
+
+def aggregate_figures(found: Aggregate | None, options: FigureOptions) -> Iterator[CaptionedFigure]:
+    if found and options.wants("aggregate"):
+        caption = (
+            f"{normalisation(found)} Above: the methods over all tasks, with 95% stratified "
+            "bootstrap intervals. Below: each task's learning curves, with 95% bands."
+        )
+        yield CaptionedFigure("aggregate", caption, aggregate_figure(found, options.along))
 
 
 def task_figures(task: Task, options: FigureOptions) -> Iterator[CaptionedFigure]:
@@ -166,7 +178,9 @@ def _sensitivities(
                 f"the other ranked cells. Being picked flatters the best.{only}",
                 sensitivity_figure(arm, levels, metric, title, limits),
             )
-        if options.wants("heat") and len(levels) > 1:
+        # A search tries no two values together twice, so its map would be nearly blank.
+        is_dense = all(len(places) < len(arm) for places in levels.values())
+        if options.wants("heat") and len(levels) > 1 and (is_dense or len(arm) < MOST_CELLS):
             yield CaptionedFigure(
                 f"{title} heat",
                 "The best cell at each pair of values. Brighter is better; a blank has no ranked "

@@ -43,7 +43,8 @@ def add_legend(figure: Figure, axes: Axes) -> None:
 
 
 def _legend_columns(labels: Collection[str]) -> int:
-    return min(len(labels), 3 if max(map(len, labels)) < 28 else 2)
+    longest = max(map(len, labels))
+    return min(len(labels), 4 if longest < 16 else 3 if longest < 28 else 2)
 
 
 def set_limits(axes: Axes, limits: Limits) -> None:

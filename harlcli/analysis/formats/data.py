@@ -2,17 +2,21 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from harlcli.analysis.aggregate import Aggregate
+from harlcli.analysis.aggregate_tables import normalisation
 from harlcli.analysis.contents import Problem, ReportContents, Task
 from harlcli.analysis.formats.plain import inert
 from harlcli.analysis.greedy_play import Evaluation
 from harlcli.analysis.metrics import knows_success, trouble
 from harlcli.analysis.ranking import RankedCell
 from harlcli.analysis.samples import Sample, method_of
+from harlcli.analysis.sharing import shared_settings
 from harlcli.analysis.statistics import Estimate, estimate
 from harlcli.analysis.transfer import source_cost
+from harlcli.analysis.tuning import edges, setting_of, unequal_budgets
 from harlcli.store.files import csv_text
 from harlcli.store.records import Records
 from harlcli.store.sweep import SweepDirectory, spelled
@@ -25,14 +29,16 @@ def as_json(data: Record) -> str:
 
 
 def as_csv(data: Record) -> str:
-    """One table. `kind` says whether a line is a run, a sweep's winner or cell, or a problem."""
+    """One table. `kind` says what each line is about."""
     cells = (
-        {"kind": "cell", "task": sweep["name"]} | cell
+        {"kind": kind, "task": sweep["name"]} | record
         for sweep in data.get("sweeps", ())
-        for cell in sweep["cells"]
+        for kind, records in (("shared", sweep["shared"]), ("cell", sweep["cells"]))
+        for record in records
     )
     problems = ({"kind": "problem"} | problem for problem in data["problems"])
-    records = list(map(_flat, [*data["rows"], *cells, *problems]))
+    aggregate = _aggregate_records(data["aggregate"]) if data.get("aggregate") else ()
+    records = list(map(_flat, [*aggregate, *data["rows"], *cells, *problems]))
     columns = list(dict.fromkeys(column for record in records for column in record))
     rows = ([record.get(column) for column in columns] for record in records)
     return inert(csv_text([columns, *rows]))
@@ -40,6 +46,7 @@ def as_csv(data: Record) -> str:
 
 def report_data(contents: ReportContents) -> Record:
     return {
+        "aggregate": contents.aggregate and _aggregate(contents.aggregate),
         "rows": [_row(task, sample) for task in contents.tasks for sample in task.samples],
         "sweeps": [
             {
@@ -47,11 +54,70 @@ def report_data(contents: ReportContents) -> Record:
                 "path": str(sweep.shown_path),
                 "status": sweep.status,
                 "metric": sweep.metric,
-                "cells": [_cell(sweep, cell) for cell in cells],
+                **_tuning(sweep, cells),
             }
             for sweep, cells in contents.sweeps
         ],
         "problems": _problems(contents.problems),
+    }
+
+
+def _aggregate(found: Aggregate) -> Record:
+    return {
+        "metric": found.metric,
+        "normalisation": normalisation(found),
+        "tasks": found.names,
+        "anchors": dict(zip(found.names, map(list, found.anchors), strict=True)),
+        "baseline": found.baseline and found.baseline.label,
+        "left_out": found.left_out,
+        "thresholds": found.thresholds.tolist(),
+        "methods": [
+            {
+                "label": method.label,
+                "iqm": _estimate(method.iqm),
+                "mean": _estimate(method.mean),
+                "probability_of_improvement": method.improvement and _estimate(method.improvement),
+                "by_task": dict(zip(found.names, map(_estimate, method.by_task), strict=True)),
+                "scores": {n: s.tolist() for n, s in zip(found.names, method.scores, strict=True)},
+                "profile": list(map(_estimate, method.profile)),
+            }
+            for method in found.methods
+        ],
+    }
+
+
+def _aggregate_records(found: Record) -> Iterator[Record]:
+    """For each method, a line for each task, and one with no task for all of them."""
+    for method in found["methods"]:
+        head = {"kind": "aggregate", "task": None, "label": method["label"]}
+        overall = {"normalised": method["mean"], "iqm": method["iqm"]}
+        if chance := method["probability_of_improvement"]:
+            overall["probability_of_improvement"] = chance
+        yield head | {
+            "metrics": overall,
+            "baseline": found["baseline"],
+            "normalisation": found["normalisation"],
+        }
+        for task, score in method["by_task"].items():
+            anchors = dict(zip(("anchor_0", "anchor_1"), found["anchors"][task], strict=True))
+            yield head | {"task": task, "metrics": {"normalised": score}, **anchors}
+
+
+def _tuning(sweep: SweepDirectory, cells: list[RankedCell]) -> Record:
+    on_edge = edges(cells)
+    return {
+        "unequal_budgets": unequal_budgets(cells),
+        "shared": [
+            {
+                "case": cell.entry.case,
+                "values": setting_of(cell),
+                "metrics": _metrics({"normalised": shared, "tuned_per_task": tuned, "gain": gain}),
+            }
+            for cell, _, shared, tuned, gain in shared_settings(cells, sweep.metric)
+        ],
+        "cells": [
+            _cell(sweep, cell) | {"on_edge": ", ".join(on_edge.get(id(cell), ()))} for cell in cells
+        ],
     }
 
 
@@ -81,7 +147,7 @@ def _row(task: Task, sample: Sample) -> Record:
     differences = task.differences.get(sample.label, {})
     transfer = task.transfer.get(sample.label)
     return {
-        "kind": "winner" if sample.origin else "run",
+        "kind": "winner" if sample.origin else "imported" if sample.is_imported else "run",
         "task": task.title,
         "label": sample.label,
         "status": "incomplete" if shortfalls else "complete",
@@ -117,6 +183,8 @@ def _cell(sweep: SweepDirectory, cell: RankedCell) -> Record:
         "rank": cell.rank,
         "ties_with_best": cell.ties_with_best,
         "p_holm": cell.p,
+        "win_share": cell.win_share,
+        "shared": cell.is_shared,
         "n": len(cell.run.trials) if cell.run else 0,
         "metrics": _metrics(cell.summary),
         **(_trial_facts(cell.run.trials) if cell.run else {}),

@@ -86,6 +86,7 @@ def _parts(table: Table) -> list[Table]:
         table._replace(
             title=table.title + " (continued)" * (start > 0),
             rows=table.rows[start : start + ROWS_PER_FLOAT],
+            body=table.body - start,
             notes=table.notes if start == starts[-1] else [],
         )
         for start in starts
@@ -113,7 +114,10 @@ def _float(table: Table, label: str) -> str:
         r"\toprule",
         line(table.header),
         r"\midrule",
-        *map(line, table.rows),
+        *(
+            r"\midrule " * (0 < place == table.body) + line(row)
+            for place, row in enumerate(table.rows)
+        ),
         r"\bottomrule",
         r"\end{tabular}}",
         r"\providecommand\resizebox[3]{#3}% wide tables shrink only with graphicx",

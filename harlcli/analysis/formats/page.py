@@ -6,9 +6,15 @@ from typing import Any
 
 import jinja2
 
+from harlcli.analysis.aggregate_tables import aggregate_tables
 from harlcli.analysis.contents import ReportContents
 from harlcli.analysis.figures.options import FigureOptions
-from harlcli.analysis.figures.selection import CaptionedFigure, sweep_figures, task_figures
+from harlcli.analysis.figures.selection import (
+    CaptionedFigure,
+    aggregate_figures,
+    sweep_figures,
+    task_figures,
+)
 from harlcli.analysis.figures.style import encode
 from harlcli.analysis.metrics import METRICS
 from harlcli.analysis.report_tables import problem_tables, ranking_tables, task_tables
@@ -47,6 +53,15 @@ def page(contents: ReportContents, options: FigureOptions) -> str:
         }
         for sweep in contents.sweeps
     ]
+    overall = [
+        {
+            "title": "All tasks",
+            "tables": aggregate_tables(found, contents.sweeps),
+            "images": _images(aggregate_figures(found, options)),
+            "provenance": None,
+        }
+        for found in filter(None, [contents.aggregate])
+    ]
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""),
         autoescape=True,
@@ -55,7 +70,7 @@ def page(contents: ReportContents, options: FigureOptions) -> str:
         lstrip_blocks=True,
     )
     return templates.get_template("page.html").render(
-        sections=tasks + sweeps,
+        sections=[*overall, *tasks, *sweeps],
         problems=problem_tables(contents.problems),
         metrics=METRICS,
     )

@@ -39,8 +39,8 @@ def print_table(table: "Table", file: TextIO) -> None:
             no_wrap=not is_text,
             overflow="fold",
         )
-    for row in table.rows:
-        grid.add_row(*map(inert, row))
+    for count, row in enumerate(table.rows, 1):
+        grid.add_row(*map(inert, row), end_section=count == table.body)
     console.print(inert(table.title), style="bold")
     console.print(grid)
     for note in table.notes:

@@ -14,7 +14,7 @@ from harlcli.core.heuristic import Heuristic
 from harlcli.core.scenario import Dimension
 from harlcli.errors import InputError, SettingError
 from harlcli.heuristics.cases.nearest import NearestCase
-from harlcli.heuristics.cases.reading import Cases, Sheet, read_cases
+from harlcli.heuristics.cases.reading import Cases, read_cases
 from harlcli.heuristics.cases.tree import KdTree
 from harlcli.heuristics.mapping import MAPPING, Mapping, Views, views_of
 from harlcli.heuristics.settings import PSI, AdviceSettings
@@ -91,7 +91,7 @@ def _case_base(
     are_binned: bool,
 ) -> tuple[KdTree, Vector]:
     """With what a state is multiplied by to give a point of the tree."""
-    cases = read_cases(Sheet(path, content), len(dimensions), columns, action)
+    cases = read_cases(path, content, len(dimensions), columns, action)
     actions = _nearest_actions(path, cases, np.array(choices), are_binned)
     _require_possible(path, cases, dimensions)
     states, labels = _by_majority(cases.states, actions)

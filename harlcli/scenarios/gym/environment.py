@@ -1,5 +1,7 @@
 """What the two scenarios that start from a Gymnasium environment have in common."""
 
+from typing import Any
+
 import numpy as np
 
 from harlcli.core.episode import TERMINATED, TRUNCATED, Episode
@@ -51,6 +53,11 @@ class Environment(Scenario):
 
     def knows_success(self) -> bool:
         return self.rule != ON_REPORT or self.has_reported
+
+    def successes(self, ended_early: Any, returns: Floats) -> Any:
+        by_return = returns >= self.least_return
+        rules = {ON_TERMINATION: ended_early, ON_SURVIVAL: ~ended_early, ON_RETURN: by_return}
+        return rules.get(self.rule, np.nan)
 
     def succeeded(self, state: Floats, episode: Episode) -> bool:
         terminated = episode.ending == TERMINATED

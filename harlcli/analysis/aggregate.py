@@ -1,0 +1,210 @@
+"""One comparison of the same methods over several tasks."""
+
+import itertools
+import json
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from harlcli.analysis import bootstrap
+from harlcli.analysis.bootstrap import Floats
+from harlcli.analysis.contents import RankedSweep, Task
+from harlcli.analysis.metrics import UNKNOWN, higher_is_better, per_trial
+from harlcli.analysis.samples import Sample, budget_text
+from harlcli.analysis.statistics import Estimate, estimate
+from harlcli.errors import InputError
+from harlcli.settings import suggest
+
+Metric = Literal["mean", "final", "ABS", "greedy", "success_rate"]
+Anchors = tuple[float, float]
+"""The scores of a task that count as 0 and as 1."""
+
+THRESHOLDS = np.linspace(0, 1, 51)  # of a performance profile
+
+
+@dataclass
+class Method:
+    label: str
+    samples: list[Sample]  # for each task
+    scores: list[Floats]  # normalised, for each task and trial
+    iqm: Estimate
+    mean: Estimate
+    profile: list[Estimate]  # the share of trials above each of the aggregate's `thresholds`
+    improvement: Estimate | None = None  # the chance that it beats the baseline
+
+    @property
+    def by_task(self) -> list[Estimate]:
+        return list(map(estimate, self.scores))
+
+
+@dataclass
+class Aggregate:
+    metric: Metric
+    tasks: list[Task]
+    names: list[str]  # of the tasks, without a budget that they all share
+    anchors: list[Anchors]
+    are_anchors_given: bool
+    thresholds: Floats
+    methods: list[Method]  # from the best IQM down
+    baseline: Method | None
+    left_out: list[str]  # the tasks and rows that not every method or task has
+
+
+def aggregate(
+    tasks: list[Task],
+    sweeps: list[RankedSweep],
+    metric: Metric | None = None,
+    anchors: Mapping[str, Any] | None = None,
+) -> Aggregate | None:
+    """Of the largest block of methods and tasks in which every method has every task. By default
+    the metric is the one that the sweeps were tuned for."""
+    tuned_for = {sweep.directory.metric for sweep in sweeps}
+    chosen: Any = metric or (tuned_for.pop() if len(tuned_for) == 1 else "mean")
+    chosen = chosen if chosen in get_args(Metric) else "mean"
+    blocks = (_block(tasks, chosen, key) for key in (_label, _case, _kind))
+    rows = max(blocks, key=lambda block: sum(len(samples) for _, samples in block))
+    if not rows:
+        if metric or anchors:
+            raise InputError(
+                "there is nothing to aggregate: it takes two tasks with the same two methods, "
+                f"each with a known {chosen}"
+            )
+        return None
+    kept, by_method = [task for task, _ in rows], list(zip(*(row for _, row in rows), strict=True))
+    names = _names(kept)
+    ends = _given(anchors, names) if anchors else [trial_range(row, chosen) for _, row in rows]
+    scores = [
+        [normalised(sample, chosen, pair) for sample, pair in zip(samples, ends, strict=True)]
+        for samples in by_method
+    ]
+    everything = np.concatenate([*itertools.chain(*scores), [0, 1]])
+    thresholds = everything.min() + np.ptp(everything) * THRESHOLDS
+    methods = [
+        Method(label, list(samples), own, *bootstrap.summarise(own, thresholds))
+        for label, samples, own in zip(_labels(by_method), by_method, scores, strict=True)
+    ]
+    methods.sort(key=lambda method: -method.iqm.mean)
+    baseline = _baseline(kept, methods)
+    for method in methods:
+        if baseline and method is not baseline:
+            method.improvement = bootstrap.improvement(method.scores, baseline.scores)
+    left_out = _left_out(tasks, rows)
+    return Aggregate(
+        chosen, kept, names, ends, bool(anchors), thresholds, methods, baseline, left_out
+    )
+
+
+def trial_range(samples: Sequence[Sample], metric: str) -> Anchors:
+    """The worst and the best of all their trials."""
+    values = np.concatenate([per_trial(s.trials, metric, s.score) for s in samples])
+    low, high = float(values.min()), float(values.max())
+    return (low, high) if higher_is_better(metric, samples[0].score) else (high, low)
+
+
+def normalised(sample: Sample, metric: str, anchors: Anchors) -> Floats:
+    """Where every trial scores alike, all are ½."""
+    values, (zero, one) = per_trial(sample.trials, metric, sample.score), anchors
+    return (values - zero) / (one - zero) if one != zero else np.full(len(values), 0.5)
+
+
+Row = tuple[Task, list[Sample]]
+
+
+def _block(tasks: list[Task], metric: str, key: Callable[[Sample], str]) -> list[Row]:
+    """`key` says which rows of different tasks are one method."""
+    keyed = []
+    for task in tasks:
+        known = [sample for sample in task.samples if sample.summary.get(metric, UNKNOWN).n]
+        uses = Counter(map(key, known))
+        keyed.append({key(sample): sample for sample in known if uses[key(sample)] == 1})
+    sets = list(dict.fromkeys(frozenset(rows) for rows in keyed if len(rows) > 1))
+    common = [frozenset.intersection(*sets)] if sets else []
+    candidates = [*sets, *common, *(a & b for a, b in itertools.combinations(sets[:100], 2))]
+
+    def block(methods: frozenset[str]) -> list[Row]:
+        rows = [
+            (task, [own[method] for method in sorted(methods)])
+            for task, own in zip(tasks, keyed, strict=True)
+            if methods <= own.keys()
+        ]
+        return rows if min(len(rows), len(methods)) > 1 else []
+
+    blocks = map(block, dict.fromkeys(candidates))
+    return max(blocks, key=lambda rows: sum(len(samples) for _, samples in rows), default=[])
+
+
+def _label(sample: Sample) -> str:
+    return sample.label
+
+
+def _case(sample: Sample) -> str:
+    return sample.label.rpartition("/")[2] if sample.origin else sample.label
+
+
+def _kind(sample: Sample) -> str:
+    """The learner and the heuristics, but for the numbers that may be tuned for each task."""
+    if sample.is_imported:
+        return sample.name
+    heuristics = sample.settings["heuristic"]
+    parts = [
+        sample.settings["algorithm"],
+        *(heuristics if isinstance(heuristics, list) else [heuristics]),
+    ]
+    words = [
+        {key: value for key, value in part.items() if isinstance(value, str)} for part in parts
+    ]
+    return json.dumps(words, sort_keys=True)
+
+
+def _labels(by_method: Sequence[Sequence[Sample]]) -> list[str]:
+    """The shortest kind that tells the methods apart."""
+    for key in (_case, _label):
+        names = [set(map(key, samples)) for samples in by_method]
+        if all(len(own) == 1 for own in names) and len(set().union(*names)) == len(names):
+            return [own.pop() for own in names]
+    return [" | ".join(dict.fromkeys(map(_case, samples))) for samples in by_method]
+
+
+def _names(tasks: list[Task]) -> list[str]:
+    budgets = {f", {budget_text(task.samples[0].settings)}" for task in tasks}
+    shared = budgets.pop() if len(budgets) == 1 else ""
+    return [task.title.replace(shared, "", 1) for task in tasks]
+
+
+def _given(anchors: Mapping[str, Any], names: list[str]) -> list[Anchors]:
+    pairs = []
+    for name in names:
+        if name not in anchors:
+            raise InputError(
+                f"anchors: there are none for {name!r}; {suggest(name, map(str, anchors))}"
+            )
+        try:
+            zero, one = map(float, anchors[name])
+        except (TypeError, ValueError):
+            zero = one = 0.0
+        if not 0 < abs(one - zero) < np.inf:
+            raise InputError(f"anchors: {name}: give two different scores, as [for 0, for 1]")
+        pairs.append((zero, one))
+    return pairs
+
+
+def _baseline(tasks: list[Task], methods: list[Method]) -> Method | None:
+    """The one method that is a task's baseline wherever there is one."""
+    named = [
+        method
+        for method in methods
+        if any(task.baseline is sample for task, sample in zip(tasks, method.samples, strict=True))
+    ]
+    return named[0] if len(named) == 1 else None
+
+
+def _left_out(tasks: list[Task], rows: list[Row]) -> list[str]:
+    kept = {id(part) for task, samples in rows for part in (task, *samples)}
+    samples = (sample for task, _ in rows for sample in task.samples if id(sample) not in kept)
+    return [
+        *(t.title for t in tasks if id(t) not in kept),
+        *dict.fromkeys(s.label for s in samples),
+    ]
