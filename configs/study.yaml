@@ -17,9 +17,10 @@ sweep:
       - {name: transition_table, id: FrozenLake-v1}
       - {name: transition_table, id: Taxi-v4}
   search:                # every method gets the same points, on every task
-    algorithm.alpha: {log: [0.05, 1]}
+    algorithm.alpha: {log: [0.1, 1.5]}
     algorithm.epsilon: {log: [0.001, 0.3]}
-  samples: 8
+  samples: 16
+  race: true             # trials go to the settings that may still win
   confirm_trials: 30
   cases:
     sarsa: {algorithm: sarsa}

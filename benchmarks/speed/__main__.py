@@ -4,7 +4,16 @@ import os
 import sys
 import tempfile
 
-from benchmarks.speed import advice, commands, environments, learners, matrix, peers, scaling
+from benchmarks.speed import (
+    advice,
+    commands,
+    environments,
+    learners,
+    matrix,
+    peers,
+    racing,
+    scaling,
+)
 
 PARTS = {
     "peers": peers.against_peers,
@@ -25,6 +34,7 @@ PARTS = {
     "trials": scaling.trial_counts,
     "workers": scaling.workers,
     "sweep": scaling.sweep_load,
+    "racing": racing.racing,
     "size": commands.growth,
     "cluster": scaling.cluster,
 }

@@ -11,7 +11,7 @@ from harlcli.analysis.tuning import shared_contests, stacked, task_contests
 
 FIRST_TRIALS = 2
 MARGIN = 3.0  # standard errors, by which a cell must trail the leader to be out
-CROWD, KEPT_OF_CROWD = 20, 1 / 3  # of more cells than that, only so many go on
+CROWD, KEPT_OF_CROWD = 20, 0.4  # of more cells than that, only so many go on
 PRIOR_TRIALS = 4  # the weight of the usual variance, beside a cell's own
 
 

@@ -51,12 +51,21 @@ def aggregate_figure(found: Aggregate, along: Along | None) -> Figure:
         axes = bottom.add_subplot(rows, columns, place + 1)
         histories = {method.label: History(method.samples[place], along) for method in methods}
         draw_scores(axes, histories, POINTS)
+        _close_up(axes)
         axes.set_title(literal(name, 28), fontsize=10)
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
         for axis in (axes.xaxis, axes.yaxis):
             axis.label.set_fontsize(9)
     add_legend(figure, profile)
     return figure
+
+
+def _close_up(axes: Axes) -> None:
+    """Cut off the first few returns where they would dwarf all the rest."""
+    later = np.concatenate([np.asarray(line.get_ydata())[POINTS // 10 :] for line in axes.lines])
+    low, high = axes.get_ylim()
+    if len(later) and axes.get_yscale() == "linear" and 0 < 4 * np.ptp(later) < high - low:
+        axes.set_ylim(max(low, later.min() - 2 * np.ptp(later)), later.max() + np.ptp(later) / 5)
 
 
 def _draw_intervals(axes: Axes, title: str, estimates: list[Estimate | None]) -> None:
