@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 
+import harlcli
 from benchmarks.heuristics.cuts import Cut
 from benchmarks.heuristics.optima import METHODS
 from benchmarks.heuristics.records import OPTIMA, TUNED
@@ -15,7 +16,7 @@ from benchmarks.heuristics.simulator import Simulator
 from benchmarks.heuristics.solver import Grid, Solver
 from benchmarks.heuristics.tasks import DEVELOPMENT, HELD_OUT, HERE, TASKS
 from benchmarks.heuristics.thresholds import Arrival
-from benchmarks.heuristics.tuning import EFFORTS
+from benchmarks.heuristics.tuning import LAYERS, RIVALS, cases
 
 
 def test_the_solver_finds_the_exact_optimum_of_river_swim():
@@ -65,8 +66,14 @@ def test_the_comparison_is_rebuilt_from_the_runs_that_it_finds(tmp_path):
 
 def test_every_task_has_tuned_rivals_and_every_method_its_optimum():
     rivals = {name: set(settings) for name, settings in TUNED.read().items()}
-    assert rivals == {name: set(EFFORTS) for name in TASKS}
+    assert rivals == {name: set(LAYERS) for name in TASKS}
     assert OPTIMA.read().keys() == METHODS.keys()
+
+
+def test_every_rival_can_be_searched_in_a_table_and_on_groups():
+    for name, count in (("maze_small", 2), ("car3d", 2)):
+        block = RIVALS["sweep"] | {"cases": cases(TASKS[name], "dyna"), "samples": 2}
+        assert len(harlcli.check(TASKS[name].config | {"sweep": block}).cells) == 2 * count
 
 
 def test_the_held_out_folder_holds_just_the_held_out_tasks():

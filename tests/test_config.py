@@ -265,8 +265,8 @@ class TestMazeFiles:
         [
             ("S..\n..\n..G", "m.txt:2: has 2 cells, but the first row has 3"),
             ("S..\n...", "m.txt:1-2: the maze has no goal"),
-            ("\n..#G\n.S#.", "m.txt:3: no way leads from the S in column 2"),
-            ("S..\n. G", "m.txt:2: ' ' in column 2"),
+            ("\n..#G\n.S#.", "m.txt:3: no way leads from the start in column 2"),
+            ("S..\n.?G", "m.txt:2: '?' in column 2"),
             ("", "m.txt:1: is empty"),
             pytest.param("S" + "." * 2000 + "G", "the limit is 1,024", id="wide"),
         ],

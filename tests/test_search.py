@@ -75,9 +75,9 @@ def test_tpe_moves_toward_the_best(tmp_path):
 
 
 def test_a_race_keeps_the_close_and_drops_the_far():
-    noise = np.random.default_rng(0).normal(size=(4, 8))
-    seeds = 100 * np.arange(8)  # what all cells share does not count
-    assert survivors(noise + seeds + [[0], [0.2], [9], [0.1]]).tolist() == [True, True, False, True]
+    gaps = np.array([[0, 0, 0, 0], [2, -1, 2, -1], [9, 8, 9, 8], [1, -1, 2, -1]])
+    seeds = 100 * np.arange(4)  # what all cells share does not count
+    assert survivors(gaps + seeds).tolist() == [True, True, False, True]
     assert survivors(np.random.default_rng(0).normal(size=(200, 2))).sum() <= 80
 
 

@@ -4,14 +4,12 @@ import argparse
 from pathlib import Path
 
 from benchmarks.heuristics import every_heuristic, thresholds
-from benchmarks.heuristics.contest import Options, contest
-from benchmarks.heuristics.figure import PANELS, curves
+from benchmarks.heuristics.contest import Options, contest, report_on
 from benchmarks.heuristics.records import TUNED
 from benchmarks.heuristics.tables import cuts, excesses
 from benchmarks.heuristics.tasks import DEVELOPMENT, HELD_OUT, TASKS
 from benchmarks.heuristics.tuning import tune
 from harlcli import HarlError, InputError
-from harlcli.analysis.figures.style import encode
 from harlcli.analysis.formats.markdown import markdown
 from harlcli.analysis.tables import Table
 from harlcli.cli.terminal import say, show
@@ -45,7 +43,7 @@ def main() -> None:
         if given.tune:
             for name in tasks:
                 say(f"Tuning on {TASKS[name].title}")
-                TUNED.update(name, tune(TASKS[name], given.workers))
+                TUNED.update(name, tune(TASKS[name], TUNED.read().get(name, {}), given.workers))
             return
         out = given.out or new_directory(Path("runs"), "heuristics")
         options = Options(out, given.workers, given.planner)
@@ -65,12 +63,15 @@ def compare(tasks: list[str], options: Options) -> None:
     for name in tasks:
         say(f"Running {TASKS[name].title}")
         results[name] = contest(name, options)
-    for title, members in (("Development tasks", DEVELOPMENT), ("Held-out tasks", HELD_OUT)):
+    for part, members in SETS.items():
+        title = f"{part.replace('_', '-').capitalize()} tasks"
         if found := {name: runs for name, runs in results.items() if name in members}:
             tables += [excesses(title, found), cuts(title, found)]
+            if len(found) > 1:
+                report = report_on(found)
+                tables.append(report.table("aggregate")._replace(title=f"{title}: aggregate"))
+                report.write_figures(options.out / part, plots=["aggregate"])
     publish(tables, options.out / "heuristics.md")
-    if results.keys() >= set(PANELS):
-        (options.out / "heuristics.png").write_bytes(encode(curves(results), "png", dpi=110))
 
 
 def publish(tables: list[Table], file: Path) -> None:

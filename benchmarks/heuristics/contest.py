@@ -78,3 +78,10 @@ def excess(name: str, run: harlcli.Run) -> NDArray[np.float64]:
     """Each trial's mean shortfall from the optimum, in steps or in return."""
     gap: NDArray[np.float64] = run.trials["mean"] - optimum(name, run)
     return gap if run.directory.score == "steps" else -gap
+
+
+def report_on(results: dict[str, Runs]) -> harlcli.Report:
+    """Of the methods that suit every task."""
+    methods = ("planner", "sarsa", *PLANNING_RIVALS)
+    paths = [runs[method].path for runs in results.values() for method in methods]
+    return harlcli.report(paths, baseline="sarsa")

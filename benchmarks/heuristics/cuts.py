@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from harlcli.analysis.bootstrap import RESAMPLES, Floats, resampled_weights
 
-RESAMPLES = 10_000
 LARGEST = 1000  # noise can put the excess of a near-optimal method at 0, or below
 
 
@@ -20,10 +18,12 @@ class Cut(NamedTuple):
     def of(cls, rivals: Sequence[Floats], ours: Floats, rng: np.random.Generator) -> Self:
         """Against whichever rival has the least. Trials are resampled together, being paired."""
         trials = len(ours)
-        picks = np.vstack([np.arange(trials), rng.integers(trials, size=(RESAMPLES, trials))])
-        theirs = np.min([rival[picks].mean(axis=1) for rival in rivals], axis=0)
+        weights = np.vstack(
+            [np.full(trials, 1 / trials), resampled_weights(trials, RESAMPLES, rng)]
+        )
+        theirs = np.min([weights @ rival for rival in rivals], axis=0)
         least = abs(theirs[0]) / LARGEST
-        ratios = np.maximum(theirs, least) / np.maximum(ours[picks].mean(axis=1), least)
+        ratios = np.maximum(theirs, least) / np.maximum(weights @ ours, least)
         return cls(float(ratios[0]), ratios[1:])
 
     @classmethod

@@ -25,8 +25,8 @@ WIDTH, COLUMNS, PANEL_HEIGHT, POINTS = 9.5, 4, 1.9, 40
 
 def aggregate_figure(found: Aggregate, along: Along | None) -> Figure:
     methods, labels = found.methods, [method.label for method in found.methods]
-    columns = min(len(found.tasks), COLUMNS)
-    rows = math.ceil(len(found.tasks) / columns)
+    rows = math.ceil(len(found.tasks) / COLUMNS)
+    columns = math.ceil(len(found.tasks) / rows)
     heights = max(2.1, 0.9 + 0.28 * len(methods)), PANEL_HEIGHT * rows
     figure = new_figure(WIDTH, sum(heights) + legend_height(labels))
     top, bottom = figure.subfigures(2, height_ratios=heights, squeeze=False)[:, 0]
@@ -93,4 +93,4 @@ def _draw_profiles(axes: Axes, found: Aggregate) -> None:
     tidy(axes)
     axes.set_title("Performance profiles", fontsize=10)
     axes.set_xlabel("Normalised score τ", fontsize=9)
-    axes.set_ylabel("Share of trials above τ", fontsize=9)
+    axes.set_ylabel("Share above τ", fontsize=9)

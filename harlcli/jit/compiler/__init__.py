@@ -4,6 +4,7 @@ Numba is imported when machine code is first asked for, and the rest of this pac
 there is none in the cache.
 """
 
+import functools
 import gc
 import logging
 import threading
@@ -40,6 +41,11 @@ def _call(function: Callable[[int], None], struct: Struct) -> None:
     function(struct._address)
 
 
+@functools.cache  # once is enough, though a sweep may compile dozens
+def _announce_compiling() -> None:
+    log.info("Compiling each new combination of scenario and method; it is cached for next time.")
+
+
 def _load(layout: Layout, methods: list[str]) -> None:
     from harlcli.jit.compiler import internals
 
@@ -48,7 +54,7 @@ def _load(layout: Layout, methods: list[str]) -> None:
     version = digest(engine_digest(), layout.digest, internals.toolchain())
     saved = {method: cache.load(f"{method}_{version}") for method in methods}
     if not all(saved.values()):
-        log.info("Compiling this combination of scenario and method; it is cached for next time.")
+        _announce_compiling()
     for method, payload in saved.items():
         _loaded[layout, method] = (
             internals.loads(payload) if payload else _compile(layout, method, f"{method}_{version}")
