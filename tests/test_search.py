@@ -47,6 +47,12 @@ def test_cases_and_overrides_change_the_ranges():
         assert plan.config.algorithm.epsilon == 0.5 and 0.4 <= plan.config.algorithm.alpha <= 0.5
 
 
+def test_keys_may_need_each_other():
+    schedule = {"start": {"uniform": [0, 1]}, "decay": {"uniform": [0.9, 1]}}
+    cells = harlcli.check(config(search={"algorithm.epsilon": schedule}, samples=4)).cells
+    assert all(0 < cell.values["algorithm.epsilon.start"] < 1 for cell in cells)
+
+
 @pytest.mark.parametrize(
     ("sweep", "message"),
     [

@@ -121,7 +121,7 @@ class _Arm:
         self.size = math.prod(len(axis.value) for axis in self.axes.values())
         for key, axis in self.axes.items():
             self._require_free(key, axis)
-        self.ranges = {key: self._range(key, span) for key, span in self.spans.items()}
+        self.ranges = self._ranges()
 
     def _require_free(self, key: str, axis: Node) -> None:
         patches = [tidy(nest(key, value)) for value in axis.value]
@@ -129,21 +129,25 @@ class _Arm:
         for patch in patches:
             self._require_no_clash(key, patch)
 
-    def _range(self, key: str, node: Node) -> Range:
-        """Both ends must be values that the key takes."""
-        span = validate(Range, node, f"sweep.search.{key}")
-        if is_task_key(key):
-            raise node.origin.error(f"{key}: would make each point another task; use `grid`")
-        ends = [node.holding(end if end % 1 else int(end)) for end in span.ends]
-        self._require_free(key, node.holding(ends))
-        for end in ends:
-            self.cell(self._point(0) | {key: end})
-        if span.whole is None and all(isinstance(end.value, int) for end in ends):
-            try:
-                self.cell(self._point(0) | {key: node.holding(span.ends[0] + 0.5)})
-            except InputError:
-                return span.model_copy(update={"whole": True})
-        return span
+    def _ranges(self) -> dict[str, Range]:
+        """Both ends of each must be values that its key takes."""
+        ranges, ends = {}, {}
+        for key, node in self.spans.items():
+            ranges[key] = validate(Range, node, f"sweep.search.{key}")
+            if is_task_key(key):
+                raise node.origin.error(f"{key}: would make each point another task; use `grid`")
+            ends[key] = [node.holding(end if end % 1 else int(end)) for end in ranges[key].ends]
+            self._require_free(key, node.holding(ends[key]))
+        low, high = (self._point(0) | {key: ends[key][side] for key in ends} for side in (0, 1))
+        for corner in (low, high) if ranges else ():
+            self.cell(corner)
+        for key, span in ranges.items():
+            if span.whole is None and all(isinstance(end.value, int) for end in ends[key]):
+                try:
+                    self.cell(high | {key: high[key].holding(high[key].value - 0.5)})
+                except InputError:
+                    ranges[key] = span.model_copy(update={"whole": True})
+        return ranges
 
     def _require_no_clash(self, key: str, patch: Node) -> None:
         for keys, clash in _overwritten(self.patch, patch, ()):
