@@ -103,3 +103,12 @@ def test_workers_of_another_version_are_refused(dask, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="another version"):
         harlcli.run(CONFIGS / "mcar_sarsa.yaml", out=tmp_path, scheduler=dask[0])
     assert not list(tmp_path.iterdir())
+
+
+def test_a_search_and_a_race_give_the_local_result(dask, tmp_path):
+    search = {"algorithm.alpha": {"log": [0.01, 1]}}
+    config = {"scenario": {"name": "maze", "size": 6}, "trials": 6, "episodes": 10}
+    config["sweep"] = {"search": search, "samples": 12, "sampler": "tpe", "race": True}
+    local, remote = (harlcli.sweep(config, out=tmp_path, scheduler=at) for at in (None, dask[0]))
+    for ours, theirs in zip(local.cells, remote.cells, strict=True):
+        assert (ours.entry, ours.costs.tolist()) == (theirs.entry, theirs.costs.tolist())

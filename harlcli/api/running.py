@@ -1,6 +1,5 @@
 """Starting and finishing runs and sweeps."""
 
-import shlex
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from os import PathLike
@@ -17,7 +16,7 @@ from harlcli.runner.pools import Pool, open_pool
 from harlcli.runner.recording import carry_out, create, require_same_engine, require_unchanged
 from harlcli.runner.scheduling import Progress
 from harlcli.store.discovery import open_directory, owner
-from harlcli.store.files import locked, new_directory
+from harlcli.store.files import locked, new_directory, quoted
 from harlcli.store.inputs import INPUTS
 from harlcli.store.manifest import CONFIG, MANIFEST
 from harlcli.store.run import RunDirectory
@@ -129,7 +128,7 @@ def _resumable(path: Path) -> Iterator[None]:
     def advice() -> str:
         if not (path / MANIFEST).exists():
             return "Nothing had started."
-        return f"Finished trials are kept. To continue: harl resume {shlex.quote(str(path))}"
+        return f"Finished trials are kept. To continue: harl resume {quoted(path)}"
 
     try:
         yield

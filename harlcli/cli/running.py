@@ -1,6 +1,5 @@
 """`harl run`, `harl sweep` and `harl resume`."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -82,13 +81,14 @@ def show_run(result: "Run") -> None:
 
 def _show_sweep(result: "Sweep") -> None:
     from harlcli.analysis.sweep_tables import RANKING_ROWS, sweep_tables
+    from harlcli.store.files import quoted
 
     for table in sweep_tables(result.directory, result.cells, RANKING_ROWS):
         show(table)
     say(f"Saved in {result.path}")
     for number, config in result.best_configs.items():
         task = f" of task {number}" * any(cell.task > 1 for cell in result.cells)
-        say(f"To run the best cell{task}: harl run {shlex.quote(str(config))}")
+        say(f"To run the best cell{task}: harl run {quoted(config)}")
     if damaged := [cell.problem for cell in result.cells if cell.status == "damaged"]:
         raise harlcli.HarlError(damaged[0])
     if result.status == "failed" or not result.winners:

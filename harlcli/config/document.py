@@ -254,7 +254,7 @@ def scalar(text: str) -> Any:
     return WORDS.get(text.lower(), text)
 
 
-class _Dumper(yaml.CSafeDumper):
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     def ignore_aliases(self, data: Any) -> bool:
         return True
 

@@ -1,9 +1,11 @@
 """A pool on a Dask cluster. Dask reruns the tasks of any worker that it loses."""
 
+import copyreg
 import logging
 import multiprocessing
 import time
 from concurrent.futures import Future
+from pathlib import Path, WindowsPath
 
 from harlcli.core.scenario import Hosting
 from harlcli.errors import HarlError, InputError
@@ -14,6 +16,9 @@ from harlcli.usercode import processes
 log = logging.getLogger(__name__)
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 2.0  # workers come and go
+
+# A worker on another system cannot make such a path, and needs only its name.
+copyreg.pickle(WindowsPath, lambda path: (Path, (path.as_posix(),)))  # type: ignore[arg-type, return-value]
 
 
 class Cluster:
@@ -31,31 +36,36 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self.executor = self.client.get_executor(pure=False)
-        self.threads, self.counted = 0, -RECOUNT_SECONDS
+        self.threads, self.counted = 1, -RECOUNT_SECONDS
         self._require_same_version()
-        if not self.client.nthreads():
-            log.info("Waiting for workers to join %s.", address)
+        self.address = address
 
     def _require_same_version(self) -> None:
         """Workers that join later are checked with each batch."""
 
         def version() -> str:  # local, so that it travels by value to a worker without harl
-            from harlcli.jit.layout import engine_digest
-
+            try:
+                from harlcli.jit.layout import engine_digest
+            except ImportError:
+                return ""
             return engine_digest()
 
         versions = self.client.run(version, on_error="return")
+        versions["the scheduler"] = self.client.run_on_scheduler(version)  # it unpickles tasks
         if strangers := [worker for worker, found in versions.items() if found != engine_digest()]:
             self.client.close()
             raise InputError(
-                f"these workers lack harl or run another version of it: {', '.join(strangers)}"
+                f"these lack harl or run another version of it: {', '.join(strangers)}"
             )
 
     def size(self) -> int:
         if self.client.status != "running":
             raise HarlError("the connection to the Dask scheduler was lost")
         if time.monotonic() > self.counted + RECOUNT_SECONDS:
-            self.threads, self.counted = sum(self.client.nthreads().values()), time.monotonic()
+            threads = sum(self.client.nthreads().values())
+            if self.threads and not threads:
+                log.warning("There are no workers; waiting for some to join %s.", self.address)
+            self.threads, self.counted = threads, time.monotonic()
         return max(self.threads, 1)
 
     def submit(self, batches: list[Batch]) -> Future[list[Outcome]]:

@@ -1,6 +1,5 @@
 """Where batches are played: threads, processes, or a Dask cluster."""
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from harlcli.core.scenario import Hosting
 from harlcli.errors import InputError
 from harlcli.jit.struct import zeros
 from harlcli.runner.job import Job
+from harlcli.runner.machine import available_cores, available_memory
 from harlcli.runner.trial_runner import TrialRunner
 from harlcli.runner.worker import Batch, Outcome, perform
 from harlcli.usercode import processes
@@ -76,14 +76,8 @@ class Processes:
             processes.stop()
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _fitting_in_memory(workers: int, trial_bytes: int) -> int:
-    import psutil
-
-    needed, free = 2 * trial_bytes, psutil.virtual_memory().available  # a checkpoint is a copy
+    needed, free = 2 * trial_bytes, available_memory()  # a checkpoint is a copy
     if needed > free:
         sizes = f"{needed / 2**30:.1f} GiB, and {free / 2**30:.1f} GiB are free"
         raise InputError(f"a trial needs {sizes}; use a smaller tiling, or `tiling.hash_size`")

@@ -5,7 +5,10 @@ import io
 import itertools
 import math
 import re
+import shlex
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -59,18 +62,39 @@ def write_whole(path: Path, content: bytes | str) -> None:
 
 @contextmanager
 def locked(directory: Path) -> Iterator[None]:
-    """Exclusive use of a directory. The system releases it if the process dies."""
+    """Exclusive use of a directory. A real lock is released if the process dies."""
     import filelock
 
-    lock = filelock.FileLock(directory / ".lock")
+    is_native = _has_locks(directory)
+    lock = (filelock.FileLock if is_native else filelock.SoftFileLock)(directory / ".lock")
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
-        raise InputError(f"{directory}: is in use by another harl process") from None
+        cure = f"; if none is running on any machine, delete {lock.lock_file}" * (not is_native)
+        raise InputError(f"{directory}: is in use by another harl process{cure}") from None
     try:
         yield
     finally:
         lock.release()
+
+
+def _has_locks(directory: Path) -> bool:
+    """NFS and Lustre may be mounted without them. The lock is then a file that exists or not."""
+    if sys.platform == "win32":
+        return True
+    import fcntl
+
+    with tempfile.TemporaryFile(dir=directory) as probe:
+        try:
+            fcntl.flock(probe, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return False
+    return True
+
+
+def quoted(path: Path) -> str:
+    """For the user's shell."""
+    return subprocess.list2cmdline([path]) if sys.platform == "win32" else shlex.quote(str(path))
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:

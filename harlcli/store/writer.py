@@ -156,9 +156,11 @@ class RunWriter:
         journal = RunDirectory(self.path).journal()
         if (np.diff(journal["trial"]) < 0).any():
             journal = in_order(journal)
-            for name, counts in _row_counts(journal).items():
-                _sort_rows(self.path / name, journal["trial"].copy(), counts)
-            _write_journal(self.path, journal)
+            # Windows cannot replace a file that is open elsewhere. Readers take any order.
+            with suppress(PermissionError):
+                for name, counts in _row_counts(journal).items():
+                    _sort_rows(self.path / name, journal["trial"].copy(), counts)
+                _write_journal(self.path, journal)
         rows = [
             ("metric", "mean", "ci_low", "ci_high", "n"),
             *summarise(journal, self.manifest["score"], self.failures.total()),

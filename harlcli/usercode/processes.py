@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,6 +69,8 @@ def cause_of_loss(error: BaseException) -> str:
 
 def _obey_parent(parent: int, folder: Path, path: list[str]) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
+    import psutil
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # an environment's prints are not results
     sys.path[:] = path
@@ -75,8 +78,11 @@ def _obey_parent(parent: int, folder: Path, path: list[str]) -> None:
     atexit.register(gc.freeze)
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        # Windows goes on reporting a parent that has ended.
+        with suppress(psutil.NoSuchProcess):
+            original = psutil.Process(parent)
+            while os.getppid() == parent and original.is_running():
+                time.sleep(0.5)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
