@@ -11,6 +11,7 @@ from scipy import stats
 import harlcli
 from harlcli import InputError
 from harlcli.analysis import bootstrap
+from harlcli.analysis.aggregate import strata
 
 RNG = np.random.default_rng(7)
 OURS, THEIRS = (RNG.gamma(shape, 0.2, (5, 14)).round(1) for shape in (3, 2))  # with ties
@@ -56,6 +57,27 @@ def coverage(trials, repeats):
 def test_the_intervals_cover(monkeypatch):
     monkeypatch.setattr(bootstrap, "RESAMPLES", 500)
     assert coverage(20, 400) == pytest.approx([0.945] * 3, abs=0.03)
+
+
+def test_tasks_whose_trials_go_together_are_redrawn_together():
+    alone, twice = bootstrap.mean([OURS[0]]), bootstrap.mean([OURS[0], OURS[0]], strata=[0, 0])
+    assert twice[:3] == pytest.approx(alone[:3])
+
+
+def test_a_method_that_diverges_is_named(tmp_path):
+    cases = {
+        "safe": {},
+        "w/ fire": {"algorithm": {"alpha": 1.9, "traces": "accumulating", "lambda": 1}},
+    }
+    tasks = [{"name": "maze", "size": 9, "max_steps": steps} for steps in (1, 2, 5000)]
+    config = {"trials": 3, "episodes": 2, "sweep": {"cases": cases, "grid": {"scenario": tasks}}}
+    harlcli.sweep(config, out=tmp_path, workers=1)
+    report = harlcli.report(tmp_path)
+    samples = report.aggregate.methods[0].samples
+    assert len(set(strata(samples))) == 1
+    for format in ("markdown", "csv"):
+        text = report.text(format)
+        assert "w/ fire: every setting diverged" in text and "no result of w/ fire" in text
 
 
 def test_win_shares_are_the_chances_of_the_least_mean():
@@ -121,6 +143,8 @@ def test_anchors_and_the_metric_can_be_chosen(study, tmp_path):
     assert plain.mean.mean == pytest.approx(((100 - finals[0]) / 92 + finals[1] / 4) / 2)
     with pytest.raises(InputError, match="none for 'river_swim'"):
         harlcli.report(out, anchors={"maze": (100, 8)})
+    with pytest.raises(InputError, match="lower is better"):
+        harlcli.report(out, anchors={"maze": (8, 100), "river_swim": (0, 4)})
     with pytest.raises(InputError, match="nothing to aggregate"):
         harlcli.report(out, metric="greedy")
 

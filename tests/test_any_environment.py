@@ -96,6 +96,42 @@ def test_a_time_limit_among_the_wrappers_is_the_scenarios(run, steps):
     assert found.config["scenario"]["max_steps"] == found.trials["steps"][0] == steps
 
 
+def test_a_time_limit_outside_a_frame_skip_counts_its_steps(run):
+    wrappers = [{"MaxAndSkipObservation": {"skip": 4}}, {"TimeLimit": {"max_episode_steps": 40}}]
+    found = run({"id": "MountainCar-v0", "wrappers": wrappers}, episodes=1)
+    assert (found.trials["steps"][0], found.trials["total_return"][0]) == (40, -160)
+    assert harlcli.evaluate(found.path, 1, workers=1).threshold is None
+
+
+def test_wrappers_beside_a_config_can_be_swept_and_are_kept(tmp_path):
+    (project := tmp_path / "project").mkdir()
+    for name, factor in (("two", 2), ("ten", 10)):
+        body = f"gymnasium.wrappers.TransformReward(env, lambda r: {factor} * r)"
+        (project / f"{name}.py").write_text(f"import gymnasium\ndef times(env): return {body}")
+    (project / "base.yaml").write_text("scenario: {id: MountainCar-v0}\ntrials: 1\nepisodes: 1")
+    (project / "c.yaml").write_text(
+        "extends: base.yaml\nsweep.grid.scenario.wrappers: [[], [two.times, ten.times]]\n"
+        "scenario.score: return"
+    )
+    sweep = harlcli.sweep(project / "c.yaml", out=tmp_path, workers=1)
+    shutil.rmtree(project)
+    returns = [
+        harlcli.evaluate(run.path, 1, workers=1).summary["return"].mean for run in sweep.winners
+    ]
+    assert returns == [-200, -4000]
+
+
+def test_what_was_observed_otherwise_is_not_misread(run):
+    teacher = run({"id": "CartPole-v1", "observe": [2, 3]}, episodes=1)
+    with pytest.raises(InputError, match="has 12 numbers in place of 4"):
+        teacher.agent().act(np.zeros((3, 4)))
+    with pytest.raises(InputError, match="the source has another `observe`"):
+        run(
+            {"id": "CartPole-v1", "observe": [3, 2]},
+            heuristic={"name": "teacher", "source": teacher.path},
+        )
+
+
 def test_a_wrapper_may_lie_beside_the_config(harl, tmp_path):
     (tmp_path / "mine.py").write_text(
         "import gymnasium\ndef halved(env):\n"

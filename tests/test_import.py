@@ -30,6 +30,7 @@ SAVED = {
     ),
     "pandas": lines(",seed,episode_return,episode_length,epsilon,algo", "7,{t},{r},{n},0.1,dqn"),
     "spreadsheet": lines("seed;reward;length", "{t};{r};{n}").replace(".", ",") + "\n;;\n",
+    "two keys": lines("run,seed,r,l", "dqn,{t},{r},{n}"),
     "running total": lines("seed\tglobal_step\tcharts/episodic_return", "{t}\t{s}\t{r}"),
 }
 
@@ -76,6 +77,16 @@ def test_a_folder_of_monitors_is_one_trial_in_order_of_time(tmp_path):
         harlcli.import_results(tmp_path / "c.csv", name="ppo", scenario=POLE, out=tmp_path / "runs")
 
 
+def test_a_log_of_another_task_or_a_far_shorter_one_is_refused(tmp_path):
+    monitor(file := tmp_path / "monitor.csv", 0, [(15, 1)] * 3)
+    for config, message in (
+        ({"scenario": "mountain_car", "episodes": 3}, "is of CartPole-v1"),
+        ({"scenario": "cartpole", "steps": 400}, "has 45 steps, but the budget is 400"),
+    ):
+        with pytest.raises(InputError, match=message):
+            harlcli.import_results(file, name="ppo", scenario=config, out=tmp_path)
+
+
 def test_where_the_score_is_steps_the_limit_is_a_miss(tmp_path):
     car = {"scenario": {"id": "MountainCar-v0"}, "episodes": 3}
     run = imported(tmp_path, "reward,steps\n-200,200\n-150,350\n-100,450", car)
@@ -95,6 +106,7 @@ def test_where_the_score_is_steps_the_limit_is_a_miss(tmp_path):
         ("return,timesteps\n1,5\n2,9\n3,5", "does not rise"),
         ("return,method\n1,a\n2,a\n3,b", "mixes several values of 'method'"),
         ("train/return,eval/return\n1,1", "choose with --column return=NAME"),
+        ("episode,return\n501,1\n502,1\n503,1", "begins at episode 501"),
         ("return\n", "has no episodes"),
     ],
 )

@@ -33,7 +33,7 @@ SAVED = {
     "trailing commas": ("0,0,0,0,\n0,1,1,0,\n0,0,1,0,\n", ENDS),
     "semicolons": ("0;0;0;0\n0;1,0;1;0\n0;S;1;G", {}),
     "tabs": ("0\t0\t0\t0\n0\t1\t1\t0\n0\t0\t1\t0", ENDS),
-    "empty cells": ("0,,,\n,#,#,\n,S,#,G", {}),
+    "empty cells": (",,,\n,#,#,\n,S,#,G", {}),
     "savetxt": ("\n".join(" ".join(f"{n:.18e}" for n in row) for row in WALLS), ENDS),
     "moving ai": ("type octile\nheight 3\nwidth 4\nmap\n.GS.\n.@T.\n..W.\n", ENDS),
 }
@@ -60,6 +60,7 @@ def test_each_form_gives_the_same_maze(tmp_path, how, encoding, newline):
     [
         "######\n#S   #\n# ## #\n#  #G#\n######",
         "  ######  \n  #S   # \n  # ## # \n  #  #G# \n  ###### ",
+        "# # # # # #\n# S       #\n#   # #   #\n#     # G #\n# # # # # #",
         "######\n#S\n# ## #\n#  #G#\n######",  # an editor has dropped the spaces at an opening
     ],
 )
@@ -76,6 +77,9 @@ def test_a_start_in_the_corner_survives_the_resolved_config(harl, tmp_path):
     harl("run", "c.yaml")
     (first,) = (tmp_path / "runs").iterdir()
     assert harlcli.run(first / "config.yaml", out=tmp_path).trials["optimum"][0] == 4
+    marked = harlcli.run(maze(tmp_path, ".S\n.G"), out=tmp_path)
+    with pytest.raises(InputError, match="marks another start"):
+        harlcli.check(marked.path / "config.yaml", ["scenario.start=[0, 0]"])
 
 
 @pytest.mark.parametrize(
@@ -89,6 +93,7 @@ def test_a_start_in_the_corner_survives_the_resolved_config(harl, tmp_path):
         ("0,1,2\n0,0,0", {}, "maze.txt:1: '2' in column 3 .* `scenario.legend`"),
         ("0,0,0\n0,0", {}, "maze.txt:2: has 2 cells"),
         (" S #\n   G", {}, "every row begins with a space, which may be floor or a margin"),
+        ("    \nS# G\n####", {}, "maze.txt:1: is all spaces"),
         ("type octile\nheight 3\nwidth 2\nmap\n..\n..", {}, "2 by 2 cells, unlike its header"),
         ("SG", {"legend": {"wall": "x", "goal": "xy"}}, "'x' already stands for the wall"),
         ("SG", {"legend": {"wall": None}}, "put its symbol in quotes"),

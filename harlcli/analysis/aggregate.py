@@ -3,7 +3,7 @@
 import itertools
 import json
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -75,7 +75,11 @@ def aggregate(
         return None
     kept, by_method = [task for task, _ in rows], list(zip(*(row for _, row in rows), strict=True))
     names = _names(kept)
-    ends = _given(anchors, names) if anchors else [trial_range(row, chosen) for _, row in rows]
+    ends = (
+        _given(anchors, names, kept, chosen)
+        if anchors
+        else [trial_range(row, chosen) for _, row in rows]
+    )
     scores = [
         [normalised(sample, chosen, pair) for sample, pair in zip(samples, ends, strict=True)]
         for samples in by_method
@@ -83,18 +87,29 @@ def aggregate(
     everything = np.concatenate([*itertools.chain(*scores), [0, 1]])
     thresholds = everything.min() + np.ptp(everything) * THRESHOLDS
     methods = [
-        Method(label, list(samples), own, *bootstrap.summarise(own, thresholds))
+        Method(label, list(samples), own, *bootstrap.summarise(own, thresholds, strata(samples)))
         for label, samples, own in zip(_labels(by_method), by_method, scores, strict=True)
     ]
     methods.sort(key=lambda method: -method.iqm.mean)
     baseline = _baseline(kept, methods)
     for method in methods:
         if baseline and method is not baseline:
-            method.improvement = bootstrap.improvement(method.scores, baseline.scores)
-    left_out = _left_out(tasks, rows)
+            method.improvement = bootstrap.improvement(
+                method.scores,
+                baseline.scores,
+                [(m.label, key) for m in (method, baseline) for key in strata(m.samples)],
+            )
+    left_out = _left_out(tasks, rows, methods)
     return Aggregate(
         chosen, kept, names, ends, bool(anchors), thresholds, methods, baseline, left_out
     )
+
+
+def strata(samples: Sequence[Sample]) -> list[Hashable]:
+    """Variants of one scenario on the same seeds meet the same mazes and starts, trial by trial."""
+    kinds = ([s.settings["scenario"].get(key) for key in ("name", "id", "file")] for s in samples)
+    seeds = (hash(tuple(sample.by_trial("mean"))) for sample in samples)
+    return [(*kind, seed) for kind, seed in zip(kinds, seeds, strict=True)]
 
 
 def trial_range(samples: Sequence[Sample], metric: str) -> Anchors:
@@ -141,7 +156,7 @@ def _label(sample: Sample) -> str:
 
 
 def _case(sample: Sample) -> str:
-    return sample.label.rpartition("/")[2] if sample.origin else sample.label
+    return sample.label.partition("/")[2] if sample.origin else sample.label
 
 
 def _kind(sample: Sample) -> str:
@@ -174,9 +189,11 @@ def _names(tasks: list[Task]) -> list[str]:
     return [task.title.replace(shared, "", 1) for task in tasks]
 
 
-def _given(anchors: Mapping[str, Any], names: list[str]) -> list[Anchors]:
+def _given(
+    anchors: Mapping[str, Any], names: list[str], tasks: list[Task], metric: str
+) -> list[Anchors]:
     pairs = []
-    for name in names:
+    for name, task in zip(names, tasks, strict=True):
         if name not in anchors:
             raise InputError(
                 f"anchors: there are none for {name!r}; {suggest(name, map(str, anchors))}"
@@ -185,8 +202,12 @@ def _given(anchors: Mapping[str, Any], names: list[str]) -> list[Anchors]:
             zero, one = map(float, anchors[name])
         except (TypeError, ValueError):
             zero = one = 0.0
-        if not 0 < abs(one - zero) < np.inf:
-            raise InputError(f"anchors: {name}: give two different scores, as [for 0, for 1]")
+        rises = higher_is_better(metric, task.score)
+        if not 0 < (one - zero if rises else zero - one) < np.inf:
+            better = "higher" if rises else "lower"
+            raise InputError(
+                f"anchors: {name}: give [a poor score, a good one]; {better} is better"
+            )
         pairs.append((zero, one))
     return pairs
 
@@ -201,10 +222,14 @@ def _baseline(tasks: list[Task], methods: list[Method]) -> Method | None:
     return named[0] if len(named) == 1 else None
 
 
-def _left_out(tasks: list[Task], rows: list[Row]) -> list[str]:
+def _left_out(tasks: list[Task], rows: list[Row], methods: list[Method]) -> list[str]:
+    """A method may lack a task because it failed there, so those that do are named."""
     kept = {id(part) for task, samples in rows for part in (task, *samples)}
-    samples = (sample for task, _ in rows for sample in task.samples if id(sample) not in kept)
-    return [
-        *(t.title for t in tasks if id(t) not in kept),
-        *dict.fromkeys(s.label for s in samples),
-    ]
+    found = []
+    for task in (task for task in tasks if id(task) not in kept):
+        there = set(map(_case, task.samples))
+        lacking = [m.label for m in methods if there.isdisjoint(map(_case, m.samples))]
+        is_telling = 0 < len(lacking) < len(methods)
+        found.append(task.title + f" (no result of {', '.join(lacking)})" * is_telling)
+    others = (sample.label for task, _ in rows for sample in task.samples if id(sample) not in kept)
+    return [*found, *dict.fromkeys(others)]

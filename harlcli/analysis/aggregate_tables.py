@@ -1,5 +1,9 @@
 """The tables that lead a report on several tasks."""
 
+from collections import Counter
+
+import numpy as np
+
 from harlcli.analysis.aggregate import Aggregate, Method
 from harlcli.analysis.contents import RankedSweep
 from harlcli.analysis.metrics import METRICS
@@ -24,6 +28,28 @@ def normalisation(found: Aggregate) -> str:
     )
 
 
+def caveats(found: Aggregate, sweeps: list[RankedSweep]) -> list[str]:
+    """What may make the comparison unfair."""
+    notes = list(filter(None, (unequal_budgets(sweep.cells) for sweep in sweeps)))
+    for sweep in sweeps:
+        tasks = {(cell.entry.case, cell.task) for cell in sweep.cells if cell.task}
+        lost = Counter(
+            case for case, _ in tasks - {(c.entry.case, c.task) for c in sweep.cells if c.wins}
+        )
+        notes += [
+            f"{case or sweep.directory.name}: every setting diverged or failed on {n} of its tasks."
+            for case, n in sorted(lost.items())
+        ]
+    for method in found.methods:
+        trials = np.concatenate([sample.trials["diverged"] for sample in method.samples])
+        if trials.any():
+            notes.append(f"{method.label}: {trials.sum():,} of {len(trials):,} trials diverged.")
+    notes += ["* Some of its trials are missing."] * any(map(_is_incomplete, found.methods))
+    if found.left_out:
+        notes.append(f"Left out, as not shared by all: {'; '.join(found.left_out)}.")
+    return notes
+
+
 def _normalised(found: Aggregate, sweeps: list[RankedSweep]) -> Table:
     methods = found.methods
     rows = [
@@ -46,11 +72,8 @@ def _normalised(found: Aggregate, sweeps: list[RankedSweep]) -> Table:
         * bool(found.baseline),
         *[f"With under {FEW_TRIALS} trials, the ranges are too narrow."]
         * (min(sizes) < FEW_TRIALS),
-        *filter(None, (unequal_budgets(sweep.cells) for sweep in sweeps)),
-        *["* Some of its trials are missing."] * any(map(_is_incomplete, methods)),
+        *caveats(found, sweeps),
     ]
-    if found.left_out:
-        notes.append(f"Left out, as not shared by all: {'; '.join(found.left_out)}.")
     title = f"Aggregate: {len(methods)} methods on {len(found.tasks)} tasks, normalised"
     return Table(title, ["task", *map(_heading, methods)], rows, notes, body=len(found.tasks))
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple, get_args
 
 from harlcli.analysis import bootstrap
-from harlcli.analysis.aggregate import Metric, normalised, trial_range
+from harlcli.analysis.aggregate import Metric, normalised, strata, trial_range
 from harlcli.analysis.ranking import RankedCell
 from harlcli.analysis.samples import Sample
 from harlcli.analysis.statistics import Estimate
@@ -39,5 +39,7 @@ def shared_settings(cells: list[RankedCell], metric: str) -> list[SharedSetting]
             shared.append(normalised(reruns[id(cell)], metric, anchors))
             tuned.append(normalised(winners[case, cell.task], metric, anchors))
         gains = [a[: len(b)] - b[: len(a)] for a, b in zip(tuned, shared, strict=True)]
-        found.append(SharedSetting(own[0], metric, *map(bootstrap.mean, (shared, tuned, gains))))
+        keys = strata([reruns[id(cell)] for cell in own])
+        means = (bootstrap.mean(scores, keys) for scores in (shared, tuned, gains))
+        found.append(SharedSetting(own[0], metric, *means))
     return found

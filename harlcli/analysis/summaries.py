@@ -49,7 +49,7 @@ def run_table(run: RunDirectory) -> Table:
 
 def budget_notes(steps: NDArray[np.int64], settings: Mapping[str, Any]) -> list[str]:
     """Where trials end before their world changes, or pass a budget of steps."""
-    early = (steps <= settings["scenario"].get("change_step", 0)).sum()
+    early = (steps <= settings["scenario"].get("change_step", -1)).sum()
     notes = [f"{early:,} of {len(steps):,} trials ended before the maze changed."] * bool(early)
     if "steps" not in settings or (steps == settings["steps"]).all():
         return notes

@@ -12,7 +12,8 @@ from harlcli.analysis.labels import assignments, short_keys
 from harlcli.analysis.ranking import RankedCell
 from harlcli.config.sweeps import is_task_key
 
-EDGE = 0.05  # of the values tried, at each end
+EDGE = 0.05  # of the range that was tried, at each end
+MOST_IN_GRID = 12  # values of a key; more are taken for a search's
 ENDS_AT_ONE = ("lambda", "gamma", "epsilon", "decay", "rho", "fade", "layers", "n")
 
 
@@ -102,10 +103,22 @@ def edges(cells: list[RankedCell]) -> dict[int, list[str]]:
         for key, short in short_keys(setting_of(cell)).items():
             value, values = cell.entry.values[key], sorted(tried[cell.entry.case, cell.task, key])
             is_limit = value == 0 or (value == 1 and key.rpartition(".")[2] in ENDS_AT_ONE)
-            outer = math.ceil(EDGE * len(values))
-            if len(values) > 1 and not is_limit and value in values[:outer] + values[-outer:]:
-                found[id(cell)].append(f"{'low' if value in values[:outer] else 'high'} {short}")
+            if value in values and len(values) > 1 and not is_limit:
+                share = _share(value, values)
+                found[id(cell)] += [f"low {short}"] * (share <= EDGE) + [f"high {short}"] * (
+                    share >= 1 - EDGE
+                )
     return found
+
+
+def _share(value: float, values: list[float]) -> float:
+    """How far along the sorted values it is: by place in a grid, and by size in a search."""
+    low, high = values[0], values[-1]
+    if len(values) <= MOST_IN_GRID:
+        return values.index(value) / (len(values) - 1)
+    if 0 < 10 * low < high:
+        return math.log(value / low) / math.log(high / low)
+    return (value - low) / (high - low)
 
 
 def unequal_budgets(cells: list[RankedCell]) -> str | None:

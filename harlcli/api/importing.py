@@ -1,5 +1,6 @@
 """Makes a run directory of another tool's results."""
 
+import logging
 import math
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -21,6 +22,8 @@ from harlcli.store.manifest import CONFIG, IMPORTED
 from harlcli.store.records import FinishedTrial, encode_episodes
 from harlcli.store.scores import RETURN, STEPS, SUCCESS, Log, TrialScores, score_episodes
 from harlcli.store.writer import RunWriter
+
+logger = logging.getLogger(__name__)
 
 UNFINISHED = 0.05  # of a budget of steps, which episodes in progress at the end may have taken
 
@@ -68,11 +71,21 @@ def import_results(
     return Run(path)
 
 
+def _is_of(env_id: str, config: Config) -> bool:
+    """As far as names tell. A compiled scenario's is a part of its Gymnasium twin's id."""
+    if own := getattr(config.scenario, "id", None):
+        return bool(env_id == own.rpartition(":")[2])
+    return config.scenario.runs_user_code or config.scenario.name.replace("_", "") in env_id.lower()
+
+
 def _fitted(trial: ForeignTrial, config: Config, world: Scenario, limit: int) -> Log:
     """Its episodes within the budget, once they are seen to fit the scenario."""
     origin, log, env_id, environments = trial
-    ours, totals = getattr(config.scenario, "id", None), log[:, STEPS].cumsum()
-    if ours and env_id not in (None, "None", ours.rpartition(":")[2]):
+    ours, totals = (
+        getattr(config.scenario, "id", None) or config.scenario.name,
+        log[:, STEPS].cumsum(),
+    )
+    if env_id not in (None, "None") and not _is_of(str(env_id), config):
         raise InputError(f"{origin}: is of {env_id}, but the scenario is {ours}")
     if (longest := log[:, STEPS].max()) > limit:
         raise InputError(
@@ -85,7 +98,8 @@ def _fitted(trial: ForeignTrial, config: Config, world: Scenario, limit: int) ->
         )
     if config.steps:
         size, unit, budget = totals[-1], "steps", config.steps
-        is_enough = budget - size <= max(environments * limit, UNFINISHED * budget)
+        in_progress = min(environments * min(2 * longest, limit), budget / 2)
+        is_enough = budget - size <= max(in_progress, UNFINISHED * budget)
         log = log[: totals.searchsorted(budget) + 1]
     else:
         size, unit, budget = len(log), "episodes", config.episodes or 0
@@ -95,6 +109,12 @@ def _fitted(trial: ForeignTrial, config: Config, world: Scenario, limit: int) ->
             f"{origin}: has {size:,.0f} {unit}, but the budget is {budget:,}; give a config with a "
             "smaller one, or the folder, if this is one of a run's several monitor files"
         )
+    logger.info(
+        "%s: %s of its %s episodes are within the budget.",
+        origin,
+        f"{len(log):,}",
+        f"{len(totals):,}",
+    )
     if longest and np.isnan(log[:, SUCCESS]).all():
         log[:, SUCCESS] = world.successes(log[:, STEPS] < limit, log[:, RETURN])
     if world.score == "steps" and np.isnan(log[:, SUCCESS]).all():

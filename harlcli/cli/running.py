@@ -80,9 +80,11 @@ def show_run(result: "Run") -> None:
 
 
 def _show_sweep(result: "Sweep") -> None:
+    from harlcli.analysis.redaction import Redactor
     from harlcli.analysis.sweep_tables import RANKING_ROWS, sweep_tables
     from harlcli.store.files import quoted
 
+    Redactor([result.path]).sweep(result.directory, result.cells)
     for table in sweep_tables(result.directory, result.cells, RANKING_ROWS):
         show(table)
     say(f"Saved in {result.path}")

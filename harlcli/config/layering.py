@@ -20,7 +20,7 @@ PATHS = (
     ("algorithm", "file"),
     ("start_from",),
 )
-VERBATIM = {"kwargs", "params", "wrappers", "reset_options"}  # their keys are not harl's
+VERBATIM = {"kwargs", "params", "reset_options"}  # their keys are not harl's
 STORED_CONFIGS = ("config.yaml", "best.yaml")
 COPY = re.compile(r"inputs/[0-9a-f]{12}/[^/]+")  # where a run keeps a file that its config names
 
@@ -147,8 +147,11 @@ def tidy(node: Node, keys: Keys = (), chain: Chain = ()) -> Node:
     if keys[-1:] == ("kwargs",) and node.is_block:
         for name, argument in node.value.items():
             _require_text_keys(argument, f"{'.'.join(keys)}.{name}")
-    if keys[-1:] in (("wrappers",), ("reset_options",)):
+    if keys == ("scenario", "reset_options"):
         _require_text_keys(node, ".".join(keys))
+    if keys == ("scenario", "wrappers") and node.value is not None:
+        listed = node.value if isinstance(node.value, list) else [node]
+        return node.holding(list(map(_tidy_wrapper, listed)))
     if VERBATIM.intersection(keys):
         return node
     if keys in PATHS and node.value is not None:
@@ -194,25 +197,33 @@ def _join(first: Node, second: Node, keys: Keys) -> Node:
 
 
 def _with_module_file(scenario: Node) -> Node:
-    """`id: module:Env-v0` with `module.py` beside the config is the same as naming that file, and
-    so is a wrapper `module.Name`."""
-    given, wrappers = scenario.value.get("id"), scenario.value.get("wrappers")
-    if not (given and isinstance(given.value, str)) or "file" in scenario.value:
-        return scenario
-    own, _, name = given.value.rpartition(":")
-    listed = wrappers.data() if wrappers else []
-    names = [
-        str(next(iter(each), "") if isinstance(each, dict) else each)
-        for each in (listed if isinstance(listed, list) else [listed])
-    ]
-    for module in (own, *(re.split("[.:]", name)[0] for name in names)):
-        file = given.origin.folder / f"{module}.py"
-        if module.isidentifier() and len(module) < 200 and file.is_file():
-            changes = {"id": given.holding(name)} if module == own else {}
-            return scenario.holding(
-                scenario.value | changes | {"file": given.holding(file.absolute())}
-            )
+    """`id: module:Env-v0` with `module.py` beside the config is the same as naming that file."""
+    given = scenario.value.get("id")
+    if given and isinstance(given.value, str) and "file" not in scenario.value:
+        module, colon, name = given.value.partition(":")
+        if colon and (file := _module_beside(given, module)):
+            return scenario.holding(scenario.value | {"id": given.holding(name), "file": file})
     return scenario
+
+
+def _module_beside(node: Node, module: str) -> Node | None:
+    file = node.origin.folder / f"{module}.py"
+    is_there = module.isidentifier() and len(module) < 200 and file.is_file()
+    return node.holding(file.absolute()) if is_there else None
+
+
+def _tidy_wrapper(node: Node) -> Node:
+    """Likewise, a wrapper `module.Name` gets that `file`."""
+    if node.is_block and any(map(str.isdecimal, node.value)):
+        raise node.origin.error("scenario.wrappers: is replaced whole; give the full list")
+    _require_text_keys(node, "scenario.wrappers")
+    block = {node.value: node.holding(None)} if isinstance(node.value, str) else node.children
+    if "file" in block:
+        path = _path("scenario.wrappers", block["file"]).absolute()
+        return node.holding(block | {"file": block["file"].holding(path)})
+    module = next(iter(block), "").replace(":", ".").rpartition(".")[0]
+    file = _module_beside(node, module)
+    return node.holding(block | {"file": file}) if file else node
 
 
 def _tidy_source(node: Node, chain: Chain) -> Node:

@@ -99,12 +99,18 @@ def _merge(base: Node, patch: Node, keys: Keys, default_names: Mapping[str, str]
     if not (base.is_block and patch.is_block) or _renames(base, patch, keys, default_names):
         return patch
     replaced = [] if keys else displaced_budgets(patch)
+    if keys[-1:] == ("scenario",) and "start" in patch.value and _is_drawn(base):
+        replaced = ["size"]  # which marks a resolved config, whose `start` nobody typed
     merged = {key: child for key, child in base.value.items() if key not in replaced}
     for key, child in patch.value.items():
         merged[key] = (
             _merge(merged[key], child, (*keys, key), default_names) if key in merged else child
         )
     return base.holding(merged)
+
+
+def _is_drawn(scenario: Node) -> bool:
+    return "layout" in scenario.value and scenario.value["layout"].value is not None
 
 
 def _merge_members(base: Node, patch: Node, default_names: Mapping[str, str]) -> Node:

@@ -202,4 +202,11 @@ def _require_fit(
         require_same_shape(key, source.settings, agent, trial)
     if isinstance(source, RunDirectory) and getattr(heuristic, "mapping", None) is None:
         require_same_worlds(key, source, config, trial)
+    ours, theirs = config.data()["scenario"], source.settings["scenario"]
+    if getattr(heuristic, "mapping", True) is None and ours.get("id") == theirs.get("id"):
+        for name in ("observe", "action_bins"):
+            if ours.get(name) != theirs.get(name):
+                raise SettingError(
+                    "heuristic.mapping", f"is needed, because the source has another `{name}`"
+                )
     heuristic.check_source(source.settings)

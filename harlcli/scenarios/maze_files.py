@@ -18,6 +18,7 @@ USUAL = {"wall": "#1", "floor": ". 0", "start": "S", "goal": "G"}
 MOVING_AI = {"wall": "@OTW", "floor": ".GS", "start": "", "goal": ""}  # S is swamp, and G ground
 MAP_HEADER = re.compile(r"\s*type +\w+\s+height +(\d+)\s+width +(\d+)\s+map[ \t]*(?=\r|\n)")
 ROLES = list(USUAL)
+UNCLEAR = "which may be floor or a margin; remove it, or draw that floor with another symbol"
 
 
 class Legend(Settings):
@@ -78,10 +79,20 @@ def read_layout(path: Path, content: bytes, legend: Legend | None) -> Layout:
     numbers = list(range(filled[0], filled[-1] + 1))
     first = lines[filled[0]].strip()
     if mark := next((mark for mark in "\t;," if mark in first and mark not in roles), None):
-        numbers = [n for n in numbers if lines[n].strip() or mark in lines[n]]  # as CSV readers do
-        rows: list[Any] = _matrix([lines[n].strip(" ").split(mark) for n in numbers])
+        cells = {n: lines[n].strip(" ").split(mark) for n in range(skipped, len(lines))}
+        # Where empty cells are floor, so is an empty row. A line without a delimiter is no row.
+        has_blanks = any(not cell.strip() for n in filled for cell in cells[n][:-1])
+        numbers = [
+            n for n in (cells if has_blanks else numbers) if lines[n].strip() or mark in lines[n]
+        ]
+        rows: list[Any] = _matrix([cells[n] for n in numbers])
     else:
         rows = _drawing(path, [lines[n] for n in numbers], roles)
+        for edge, beyond in ((0, numbers[0] - 1), (-1, numbers[-1] + 1)):
+            is_row = skipped <= beyond < len(lines) and len(lines[beyond]) >= len(rows[edge])
+            is_open = any(roles.get(cell) != "wall" for cell in rows[edge])
+            if is_row and is_open and any(" " in row for row in rows):
+                raise InputError(f"{path}:{beyond + 1}: is all spaces, {UNCLEAR}")
     numbers = [n + 1 for n in numbers]
     if (side := max(len(rows), len(rows[0]))) > MAX_SIDE:
         raise InputError(
@@ -147,7 +158,7 @@ def _with_spaces(path: Path, lines: list[str], roles: dict[str, str]) -> list[st
     for has_margin, column in ((indent, 0), (min(map(len, lines)) > width, -1)):
         if has_margin and any(row and roles.get(row[column]) != "wall" for row in rows):
             raise InputError(
-                f"{path}: every row {'ends' if column else 'begins'} with a space, which may be "
-                "floor or a margin; remove it, or draw that floor with another symbol, such as `.`"
+                f"{path}: every row {'ends' if column else 'begins'} with a space, {UNCLEAR}"
             )
-    return rows
+    is_spaced_out = len(rows) > 2 and not any(row[1::2].strip() for row in rows)
+    return [row[::2] for row in rows] if is_spaced_out else rows

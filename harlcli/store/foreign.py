@@ -90,34 +90,33 @@ class _File:
         except ValueError:
             self.header = {}
 
-    def place(self, role: str, patterns: tuple[str, ...] = ()) -> int | None:
-        known = ", ".join(self.sheet.names[:20])
+    def places(self, role: str, patterns: tuple[str, ...] = ()) -> list[int]:
+        """The columns that may have this role."""
+        names, known = self.sheet.names, ", ".join(self.sheet.names[:20])
         if role in self.chosen:
-            if self.chosen[role] not in self.sheet.names:
+            if self.chosen[role] not in names:
                 raise InputError(f"{self.path}: has no column {self.chosen[role]!r}, but {known}")
-            return self.sheet.names.index(self.chosen[role])
-        taken = self.chosen.values()
-        for pattern in patterns or NAMES[role]:
-            places = [
-                place
-                for place, name in enumerate(self.names)
-                if re.fullmatch(pattern, name) and self.sheet.names[place] not in taken
-            ]
-            if len(places) > 1 and role != "trial":
-                raise InputError(f"{self.path}: of {known}, choose with --column {role}=NAME")
-            if places:
-                return places[0]
-        if role in ("return", "t"):
+            return [names.index(self.chosen[role])]
+        free = [place for place, name in enumerate(names) if name not in self.chosen.values()]
+        matches = (
+            [place for place in free if re.fullmatch(pattern, self.names[place])]
+            for pattern in patterns or NAMES[role]
+        )
+        places = next(filter(None, matches), [])
+        if len(places) > 1 and role != "trial":
+            raise InputError(f"{self.path}: of {known}, choose with --column {role}=NAME")
+        if not places and role in ("return", "t"):
             raise InputError(
-                f"{self.path}: its columns are {known}; name one with --column {role}=NAME"
+                f"{self.path}: its first row must be a header, and names {known}; "
+                f"if one of those is the {role}, say so with --column {role}=NAME"
             )
-        return None
+        return places
 
     def column(self, role: str, patterns: tuple[str, ...] = ()) -> NDArray[np.float64]:
         """NaN throughout, if there is none."""
-        if (place := self.place(role, patterns)) is None:
+        if not (places := self.places(role, patterns)):
             return np.full(len(self.sheet.lines), np.nan)
-        numbers = self.sheet.numbers(place)
+        numbers = self.sheet.numbers(place := places[0])
         is_sound = np.isfinite(numbers[:, 0]) & (numbers.shape[1] == 1)
         if role == "success":
             is_sound = np.isin(numbers[:, 0], (0, 1)) | np.isnan(numbers[:, 0])
@@ -144,13 +143,13 @@ class _File:
                     "import each from a file of its own"
                 )
         log, episodes, totals = self.log(), self.column("episode"), self.column("total_steps")
-        trial = self.place("trial")
-        keys = [""] * len(log) if trial is None else self.sheet.columns[trial]
+        parts = [self.sheet.columns[place] for place in self.places("trial")]
+        keys = list(map(" ".join, zip(*parts, strict=True))) or [""] * len(log)
         rows_of: dict[str, list[int]] = {}
         for row, key in enumerate(keys):
             rows_of.setdefault(key.strip(), []).append(row)
         for key, listed in rows_of.items():
-            origin = f"{self.path}" + f", trial {key}" * (trial is not None)
+            origin = f"{self.path}" + f", trial {key}" * bool(parts)
             order = totals if np.isnan(episodes).all() else episodes
             rows = np.array(listed)[order[listed].argsort(kind="stable")]
             for gap in np.flatnonzero(abs(np.diff(episodes[rows]) - 1) > 0)[:1]:
@@ -158,6 +157,10 @@ class _File:
                     f"{self.path}:{self.sheet.lines[rows[gap + 1]]}: episode "
                     f"{episodes[rows[gap + 1]]:g} follows {episodes[rows[gap]]:g}; each needs one "
                     f"row, and {APART}"
+                )
+            if episodes[rows[0]] > 1:
+                raise InputError(
+                    f"{origin}: begins at episode {episodes[rows[0]]:g}, not at 0 or 1"
                 )
             own = log[rows]
             own[:, STEPS] = _lengths(origin, own[:, STEPS], totals[rows], max_steps)

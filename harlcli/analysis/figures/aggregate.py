@@ -27,7 +27,9 @@ def aggregate_figure(found: Aggregate, along: Along | None) -> Figure:
     methods, labels = found.methods, [method.label for method in found.methods]
     rows = math.ceil(len(found.tasks) / COLUMNS)
     columns = math.ceil(len(found.tasks) / rows)
-    heights = max(2.1, 0.9 + 0.28 * len(methods)), PANEL_HEIGHT * rows
+    names = [literal(label, 22) for label in labels]
+    lines = 1 + max(name.count("\n") for name in names)
+    heights = max(2.1, 0.9 + (0.12 + 0.16 * lines) * len(methods)), PANEL_HEIGHT * rows
     figure = new_figure(WIDTH, sum(heights) + legend_height(labels))
     top, bottom = figure.subfigures(2, height_ratios=heights, squeeze=False)[:, 0]
     summaries: dict[str, list[Estimate | None]] = {
@@ -42,7 +44,7 @@ def aggregate_figure(found: Aggregate, along: Along | None) -> Figure:
     )
     for axes, (title, estimates) in zip(panels, summaries.items(), strict=True):
         _draw_intervals(axes, title, estimates)
-    panels[0].set_yticks(range(len(methods)), [literal(label, 22) for label in labels])
+    panels[0].set_yticks(range(len(methods)), names)
     for axes in panels[2:]:
         axes.axvline(0.5, color="0.45", linewidth=0.8)
         axes.set_xlabel("Probability", fontsize=9)

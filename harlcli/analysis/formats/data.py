@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from harlcli.analysis.aggregate import Aggregate
-from harlcli.analysis.aggregate_tables import normalisation
-from harlcli.analysis.contents import Problem, ReportContents, Task
+from harlcli.analysis.aggregate_tables import caveats, normalisation
+from harlcli.analysis.contents import Problem, RankedSweep, ReportContents, Task
 from harlcli.analysis.formats.plain import inert
 from harlcli.analysis.greedy_play import Evaluation
 from harlcli.analysis.metrics import knows_success, trouble
@@ -46,7 +46,7 @@ def as_csv(data: Record) -> str:
 
 def report_data(contents: ReportContents) -> Record:
     return {
-        "aggregate": contents.aggregate and _aggregate(contents.aggregate),
+        "aggregate": contents.aggregate and _aggregate(contents.aggregate, contents.sweeps),
         "rows": [_row(task, sample) for task in contents.tasks for sample in task.samples],
         "sweeps": [
             {
@@ -62,7 +62,7 @@ def report_data(contents: ReportContents) -> Record:
     }
 
 
-def _aggregate(found: Aggregate) -> Record:
+def _aggregate(found: Aggregate, sweeps: list[RankedSweep]) -> Record:
     return {
         "metric": found.metric,
         "normalisation": normalisation(found),
@@ -70,6 +70,7 @@ def _aggregate(found: Aggregate) -> Record:
         "anchors": dict(zip(found.names, map(list, found.anchors), strict=True)),
         "baseline": found.baseline and found.baseline.label,
         "left_out": found.left_out,
+        "caveats": caveats(found, sweeps),
         "thresholds": found.thresholds.tolist(),
         "methods": [
             {
@@ -97,6 +98,7 @@ def _aggregate_records(found: Record) -> Iterator[Record]:
             "metrics": overall,
             "baseline": found["baseline"],
             "normalisation": found["normalisation"],
+            "caveats": " ".join(found["caveats"]),
         }
         for task, score in method["by_task"].items():
             anchors = dict(zip(("anchor_0", "anchor_1"), found["anchors"][task], strict=True))

@@ -75,7 +75,7 @@ def _axes(space: spaces.Space[Any], bins: Iterator[int]) -> list[Sequence[Any]]:
             is_whole = not np.issubdtype(space.dtype or float, np.floating)
             return [np.unique(grid.round() if is_whole else grid).tolist() for grid in grids]
     raise SettingError(
-        "scenario.id",
+        "scenario",
         f"its actions include {space}; harl takes Discrete, MultiDiscrete, MultiBinary, a Box with "
         "finite bounds, and a Tuple or Dict of those",
     )

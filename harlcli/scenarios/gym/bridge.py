@@ -15,7 +15,7 @@ from harlcli.scenarios.gym.description import describe
 from harlcli.scenarios.gym.driver import Driver
 from harlcli.scenarios.gym.environment import Environment
 from harlcli.scenarios.gym.making import Env, Factory, factory
-from harlcli.scenarios.gym.observations import writer
+from harlcli.scenarios.gym.observations import require_sizes, writer
 from harlcli.scenarios.gym.settings import GymnasiumSettings
 from harlcli.usercode.sources import Sources
 
@@ -66,6 +66,7 @@ class Bridge(Environment):
 
     def state_of(self, observation: Any) -> Floats:
         state = np.empty(self.size)
+        require_sizes(self.described.observations.shape, observation)
         writer(self.described.observations.shape, state)(observation)
         return state
 

@@ -134,7 +134,7 @@ def _described(given: GymnasiumSettings, sources: Sources, examine: Examiner | N
                 finite_actions(env.action_space, given.action_bins),
                 Observations.of(_observation_space(env, known_as), given.observe),
                 source.time_limit,
-                spec.reward_threshold,
+                spec.reward_threshold if _keeps_rewards(given, layers) else None,
                 drew,
                 not known_as and _names_success(sources, packages),
                 [state for state, letter in enumerate(lake) if letter == b"G"],
@@ -155,6 +155,11 @@ def _known_as(layers: list[Env]) -> str:
     if package_of(core) != "gymnasium" or not set(wrappers) <= set(NEUTRAL_WRAPPERS):
         return ""
     return core.__name__.removesuffix("Env").removesuffix("Jax").lower()
+
+
+def _keeps_rewards(given: GymnasiumSettings, layers: list[Env]) -> bool:
+    harmless = *NEUTRAL_WRAPPERS, gymnasium.ObservationWrapper, gymnasium.ActionWrapper
+    return not given.wrappers or all(isinstance(layer, harmless) for layer in layers[:-1])
 
 
 def _observation_space(env: Env, known_as: str) -> gymnasium.Space[Any]:

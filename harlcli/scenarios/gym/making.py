@@ -14,8 +14,8 @@ from harlcli.core.scenario import Hosting
 from harlcli.errors import SettingError
 from harlcli.paths import map_paths
 from harlcli.scenarios.gym.arguments import typed, untyped
-from harlcli.scenarios.gym.registration import users_spec, wrapper_named
-from harlcli.scenarios.gym.settings import GymnasiumSettings
+from harlcli.scenarios.gym.registration import users_spec, wrapper_of
+from harlcli.scenarios.gym.settings import GymnasiumSettings, Wrapping
 from harlcli.usercode.isolation import Isolation, isolated
 from harlcli.usercode.loading import FAILURES, describe_failure
 from harlcli.usercode.seeding import Generators, seeded
@@ -37,7 +37,7 @@ class Factory(NamedTuple):
     @property
     def time_limit(self) -> int:
         """Unless the config gives `max_steps`."""
-        wrapped = (kwargs.get("max_episode_steps") for _, kwargs in self.given.wrapping)
+        wrapped = (each.kwargs.get("max_episode_steps") for each in self.given.wrapping)
         limits = [
             n for n in (self.spec.max_episode_steps, *wrapped) if isinstance(n, int) and n > 0
         ]
@@ -54,8 +54,8 @@ class Factory(NamedTuple):
         with _reported(self.given, "made"):
             env = self._create(options)
         try:
-            for place, (name, kwargs) in enumerate(self.given.wrapping):
-                env = self._wrapped(env, name, kwargs, f"wrappers.{place}")
+            for place, wrapping in enumerate(self.given.wrapping):
+                env = self._wrapped(env, wrapping, f"wrappers.{place}")
             yield env
         finally:
             with _reported(self.given, "closed"):
@@ -74,15 +74,17 @@ class Factory(NamedTuple):
                 "null draws a random map that no seed fixes; give its rows as `desc`, "
                 "such as those of Gymnasium's `generate_random_map(seed=0)`",
             )
-        limit = self.given.max_steps or spec.max_episode_steps or self.time_limit
+        limit = self.given.max_steps or self.time_limit
+        if self.given.wrappers and (limit == self.time_limit or not spec.max_episode_steps):
+            limit = spec.max_episode_steps or -1  # a wrapper may count steps differently
         return gymnasium.make(spec, limit, disable_env_checker=True, **kwargs)
 
-    def _wrapped(self, env: Env, name: str, kwargs: dict[str, Any], key: str) -> Env:
+    def _wrapped(self, env: Env, wrapping: Wrapping, key: str) -> Env:
         with _reported(self.given, "wrapped", f"scenario.{key}"):
-            wrapper = wrapper_named(name, self.given, f"scenario.{key}")
-            wrapped = wrapper(env, **typed(kwargs, wrapper, {}, key))
+            wrapper = wrapper_of(wrapping, self.given, f"scenario.{key}")
+            wrapped = wrapper(env, **typed(wrapping.kwargs, wrapper, {}, key))
         if not isinstance(wrapped, gymnasium.Env):
-            raise SettingError(f"scenario.{key}", f"{name} does not return an environment")
+            raise SettingError(f"scenario.{key}", f"{wrapping.name} does not return an environment")
         return wrapped
 
     def try_step(self, env: Env) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,10 +18,17 @@ MAX_DIMENSIONS = 4096
 HUGE = 1e30  # environments write "unbounded" as the largest float32
 NUMERIC = spaces.Box | spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary
 
+
+@dataclass(frozen=True)
+class Picked:
+    indices: list[int]
+    among: int
+
+
 Space = spaces.Space[Any]
 Writer = Callable[[Any], None]
-Shape = tuple[int, ...] | list[int] | dict[Any, "Shape"]
-"""An array's; or the indices to take from one; or that of each part of a tuple or a dict."""
+Shape = tuple[int, ...] | Picked | dict[Any, "Shape"]
+"""An array's; or the numbers to take from one; or that of each part of a tuple or a dict."""
 
 
 class Observations(NamedTuple):
@@ -57,7 +65,7 @@ def _shape(space: Space, chosen: Sequence[Any] | None, name: str, left_out: list
             raise SettingError(
                 "scenario.observe", f"must list indices from 0 to {math.prod(shape) - 1:,}"
             )
-        return list(chosen) if chosen else shape
+        return Picked(list(chosen), math.prod(shape)) if chosen else shape
     parts = _parts(space)
     for key in chosen or ():
         if key not in parts:
@@ -82,7 +90,7 @@ def _parts(space: Space) -> dict[Any, Space]:
 def _size(shape: Shape) -> int:
     if isinstance(shape, dict):
         return sum(map(_size, shape.values()))
-    return len(shape) if isinstance(shape, list) else math.prod(shape)
+    return len(shape.indices) if isinstance(shape, Picked) else math.prod(shape)
 
 
 def _dimensions(space: Any, shape: Shape) -> list[Dimension]:
@@ -96,7 +104,9 @@ def _dimensions(space: Any, shape: Shape) -> list[Dimension]:
         count = space.n if isinstance(space, spaces.Discrete) else space.nvec
         low, high, is_category = space.start, space.start + count - 1, True
     whole, places = not np.issubdtype(space.dtype, np.floating), slice(None)
-    ends = (np.ravel(end)[shape if isinstance(shape, list) else places] for end in (low, high))
+    ends = (
+        np.ravel(end)[shape.indices if isinstance(shape, Picked) else places] for end in (low, high)
+    )
     return [
         Dimension(a, b, True, True) if is_category else Dimension(_bound(a), _bound(b), whole)
         for a, b in zip(*(end.tolist() for end in ends), strict=True)
@@ -107,12 +117,23 @@ def _bound(value: float) -> float:
     return math.copysign(math.inf, value) if abs(value) >= HUGE else float(value)
 
 
+def require_sizes(shape: Shape, observation: Any) -> None:
+    """A writer does not check, and would spread one number over a whole vector."""
+    if isinstance(shape, dict):
+        for key, part in shape.items():
+            require_sizes(part, observation[key])
+    elif np.size(observation) != (
+        size := shape.among if isinstance(shape, Picked) else _size(shape)
+    ):
+        raise ValueError(f"it has {np.size(observation):,} numbers in place of {size:,}")
+
+
 def writer(shape: Shape, state: Floats) -> Writer:
     """A function that copies an observation of that shape into `state`."""
     if isinstance(shape, tuple):
         return partial(state.reshape(shape).__setitem__, ...)
-    if isinstance(shape, list):
-        indices = np.array(shape)
+    if isinstance(shape, Picked):
+        indices = np.array(shape.indices)
         return lambda observation: state.__setitem__(..., np.asarray(observation).take(indices))
     writers, start = [], 0
     for key, part in shape.items():

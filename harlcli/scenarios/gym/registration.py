@@ -23,7 +23,7 @@ from gymnasium.envs.registration import (
 
 from harlcli.core.scenario import Hosting
 from harlcli.errors import SettingError
-from harlcli.scenarios.gym.settings import GymnasiumSettings
+from harlcli.scenarios.gym.settings import GymnasiumSettings, Wrapping
 from harlcli.settings import suggest
 from harlcli.usercode.isolation import Isolation, current
 from harlcli.usercode.libraries import is_library
@@ -141,8 +141,11 @@ def _load(given: GymnasiumSettings, isolation: Isolation, before: dict[str, Any]
         return EnvSpec("Custom-v0", creator)
     spec = _look_up(name)
     # Otherwise it may come from a package that the file imports, and that was already loaded.
-    is_unused = spec.id not in registered and package_of(spec.entry_point) == "gymnasium"
-    if is_unused and not any(_in_file(name, given) for name, _ in given.wrapping):
+    if (
+        spec.id not in registered
+        and package_of(spec.entry_point) == "gymnasium"
+        and not given.wrappers
+    ):
         raise SettingError(
             "scenario.file",
             f"does not register {given.id}; set `scenario.id: null` to use the environment "
@@ -164,26 +167,21 @@ def _register(module: str, env_id: str) -> None:
                 entry.load()()
 
 
-def _in_file(name: str, given: GymnasiumSettings) -> Any:
-    """The wrapper of that name in `scenario.file`, if there is one."""
-    home, _, attribute = name.replace(":", ".").rpartition(".")
-    if not given.file or home not in ("", given.file.stem):
-        return None
-    return getattr(run_module(given.file, current().sources[given.file]), attribute, None)
-
-
-def wrapper_named(name: str, given: GymnasiumSettings, key: str) -> Callable[..., Any]:
-    """A name without a module is looked for in `scenario.file`, and then among Gymnasium's."""
-    home, _, attribute = name.replace(":", ".").rpartition(".")
-    if not (found := _in_file(name, given)):
+def wrapper_of(wrapping: Wrapping, given: GymnasiumSettings, key: str) -> Callable[..., Any]:
+    """A name without a module is looked for in its `file`, in `scenario.file`, and then among
+    Gymnasium's."""
+    home, _, name = wrapping.name.replace(":", ".").rpartition(".")
+    file = wrapping.file or (None if home else given.file)
+    module: Any = file and run_module(file, current().sources[file])
+    if not (wrapping.file or hasattr(module, name)):
         try:
             module = pkgutil.resolve_name(home or "gymnasium.wrappers")
         except (ImportError, AttributeError, ValueError) as error:
-            raise SettingError(key, f"{name!r} cannot be imported: {error}") from None
-        if not callable(found := getattr(module, attribute, None)):
-            classes = (each for each in dir(module) if each[0].isupper())
-            raise SettingError(key, f"there is no {name!r}; {suggest(attribute, classes)}")
-    wrapper: Callable[..., Any] = found
+            raise SettingError(key, f"{wrapping.name!r} cannot be imported: {error}") from None
+    wrapper: Callable[..., Any] | None = getattr(module, name, None)
+    if not callable(wrapper):
+        classes = (each for each in dir(module) if each[0].isupper())
+        raise SettingError(key, f"there is no {wrapping.name!r}; {suggest(name, classes)}")
     return wrapper
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -17,12 +17,18 @@ if TYPE_CHECKING:
     SuccessRule = float | str
     Bins = int | list[int]
     Part = int | str
-    Wrapper = str | dict[str, dict[str, Any] | None]
+    Wrapper = str | dict[str, Any]
 else:
     Bins = by_shape(number=BinCount, list=list[BinCount])
     Part = by_shape(number=Index, word=str)
-    Wrapper = by_shape(word=str, block=dict[str, dict[str, Any] | None])
+    Wrapper = by_shape(word=str, block=dict[str, Any])
     SuccessRule = by_shape(number=Real, word=Literal["auto", "terminated", "survived", "rewarded"])
+
+
+class Wrapping(NamedTuple):
+    name: str
+    kwargs: dict[str, Any]
+    file: Path | None  # that defines it
 
 
 class EnvironmentSettings(ScenarioSettings):
@@ -86,7 +92,7 @@ class GymnasiumSettings(EnvironmentSettings):
     )
     reset_options: dict[str, Any] | None = Field(None, description="Passed to every `reset`.")
 
-    @field_validator("wrappers", "observe", mode="before")
+    @field_validator("observe", mode="before")
     @classmethod
     def _one_or_several(cls, value: Any) -> Any:
         return value if isinstance(value, list | tuple | None) else [value]
@@ -94,7 +100,10 @@ class GymnasiumSettings(EnvironmentSettings):
     @model_validator(mode="after")
     def _unambiguous(self) -> Self:
         for place, wrapper in enumerate(self.wrappers or ()):
-            if isinstance(wrapper, dict) and len(wrapper) != 1:
+            block = dict(wrapper) if isinstance(wrapper, dict) else {wrapper: None}
+            if (file := block.pop("file", None)) and not Path(file).is_file():
+                raise problem(f"there is no file {file}", f"wrappers.{place}")
+            if len(block) != 1 or not isinstance(*block.values(), dict | None):  # type: ignore[call-arg]
                 cure = "indent its arguments under its name, as in `{Name: {key: value}}`"
                 raise problem(f"must name one wrapper; {cure}", f"wrappers.{place}")
         if self.observe and len(set(self.observe)) < len(self.observe):
@@ -102,10 +111,13 @@ class GymnasiumSettings(EnvironmentSettings):
         return self
 
     @property
-    def wrapping(self) -> list[tuple[str, dict[str, Any]]]:
-        """Each wrapper's name and arguments."""
+    def wrapping(self) -> list[Wrapping]:
         blocks = ({each: None} if isinstance(each, str) else each for each in self.wrappers or ())
-        return [(name, kwargs or {}) for block in blocks for name, kwargs in block.items()]
+        return [
+            Wrapping(name, block[name] or {}, block.get("file"))
+            for block in blocks
+            for name in block.keys() - {"file"}
+        ]
 
     @property
     def runs_user_code(self) -> bool:
