@@ -18,8 +18,11 @@ SHRUNK_SWEEP = {"sweep.samples": 2, "sweep.confirm_trials": 1}
 DEFAULTS = ("mountain_car", "mountain_car_3d", "maze", "grid", "acrobot", "cartpole")
 DEFAULTS += ("pendulum", "puddle_world", "river_swim", "deep_sea")
 LEARNERS = ("n_step_sarsa", "double_q", "dyna_q", "prioritized_sweeping", "actor_critic")
+SHIPPED = [  # a search's points are SciPy's to change
+    file for file in sorted(CONFIGS.rglob("*.yaml")) if "  search:" not in file.read_text("utf-8")
+]
 CASES = {
-    **{file.relative_to(CONFIGS).as_posix(): file for file in sorted(CONFIGS.rglob("*.yaml"))},
+    **{file.relative_to(CONFIGS).as_posix(): file for file in SHIPPED},
     **{f"default {name}": {"scenario": name} for name in DEFAULTS},
     **{f"default {name}": {"scenario": "cartpole", "algorithm": name} for name in LEARNERS},
     "default fourier": {"scenario": "cartpole", "tiling": "fourier"},

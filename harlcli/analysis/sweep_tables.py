@@ -102,7 +102,7 @@ def _ranking(
     ties = sum(cell.ties_with_best for cell in cells) - 1
     notes = [
         "≈ marks cells that cannot be told apart from the best (Holm p ≥ 0.05): "
-        f"{ties} of {len(cells) - 1}."
+        f"{ties} of {sum(cell.status == 'ok' for cell in cells) - 1}."
         if ties
         else f"Every other {rival} differs from the best (Holm p < 0.05).",
         *["wins: how often a cell is its case's best when the trials are resampled."] * has_rivals,

@@ -24,7 +24,7 @@ def decimals(found: Estimate) -> int:
 
 def number(value: float, places: int) -> str:
     return (
-        "–" if math.isnan(value) else f"{value:.{places}f}" if abs(value) < 1e12 else f"{value:.3g}"
+        "–" if math.isnan(value) else f"{value:z.{places}f}" if abs(value) < 1e12 else f"{value:.3g}"
     )
 
 
