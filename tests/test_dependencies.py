@@ -72,10 +72,10 @@ def test_an_edited_package(tmp_path, monkeypatch, place):
     ],
 )
 def test_what_an_environment_imports_or_reads(tmp_path, monkeypatch, name, text, parts):
-    write(tmp_path / name, text)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.chdir(tmp_path)
-    assert_an_edit_is_noticed(bandit.config(tmp_path, **parts), tmp_path / name)
+    write(file := tmp_path / "elsewhere" / name, text)  # a neighbour would be kept in the run
+    monkeypatch.syspath_prepend(file.parent)
+    monkeypatch.chdir(file.parent)
+    assert_an_edit_is_noticed(bandit.config(tmp_path, **parts), file)
 
 
 PLUGIN = """
@@ -95,12 +95,12 @@ class Paid(Scenario):
 
 
 def test_a_module_that_a_plugin_imports(harl, tmp_path, monkeypatch):
-    write(tmp_path / "money.py", "import numba\n@numba.njit\ndef prize():\n    return 1.0")
+    write(money := tmp_path / "lib/money.py", "import numba\n@numba.njit\ndef prize():\n    return 1.0")
     write(tmp_path / "paid.py", PLUGIN)
     write(tmp_path / "c.yaml", "trials: 2\nepisodes: 2\nscenario: {name: custom, file: paid.py}")
-    monkeypatch.syspath_prepend(tmp_path)
-    assert_an_edit_is_noticed(tmp_path / "c.yaml", tmp_path / "money.py")
-    path = os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])
+    monkeypatch.syspath_prepend(money.parent)
+    assert_an_edit_is_noticed(tmp_path / "c.yaml", money)
+    path = os.pathsep.join([str(money.parent), os.environ.get("PYTHONPATH", "")])
     assert "Compiling" not in harl("run", "c.yaml", PYTHONPATH=path).stderr
 
 
@@ -144,12 +144,12 @@ def test_a_class_that_is_redefined_in_a_notebook(tmp_path):
 
 
 def test_a_sweep_is_not_resumed_with_an_edited_module(tmp_path, monkeypatch):
-    write(tmp_path / "money.py", "PRIZE = 1")
-    monkeypatch.syspath_prepend(tmp_path)
+    write(money := tmp_path / "lib/money.py", "PRIZE = 1")
+    monkeypatch.syspath_prepend(money.parent)
     config = bandit.config(tmp_path, "PRIZE", top="from money import PRIZE")
     sweep = harlcli.sweep(config, ["sweep.grid.algorithm.alpha=[0.1, 0.2]"], out=tmp_path)
     interrupt(sweep.path)
-    write(tmp_path / "money.py", "PRIZE = 2")
+    write(money, "PRIZE = 2")
     with pytest.raises(InputError, match=r"money\.py"):
         harlcli.resume(sweep.path)
 

@@ -129,7 +129,7 @@ def test_only_the_usual_figures_are_drawn_unasked(grid):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"plots": ["curve"]}, "must be one of curves"),
+        ({"plots": ["curve"]}, "must be one of aggregate, curves"),
         ({"lines_by": "psi"}, "they vary algorithm.alpha, algorithm.lambda"),
         ({"y_limits": (3, 3)}, "the lower first"),
         ({"x_limits": (0, np.inf)}, "the lower first"),

@@ -16,7 +16,6 @@ from harlcli.analysis.metrics import UNKNOWN, higher_is_better, per_trial
 from harlcli.analysis.samples import Sample, budget_text
 from harlcli.analysis.statistics import Estimate, estimate
 from harlcli.errors import InputError
-from harlcli.settings import suggest
 
 Metric = Literal["mean", "final", "ABS", "greedy", "success_rate"]
 Anchors = tuple[float, float]
@@ -196,7 +195,7 @@ def _given(
     for name, task in zip(names, tasks, strict=True):
         if name not in anchors:
             raise InputError(
-                f"anchors: there are none for {name!r}; {suggest(name, map(str, anchors))}"
+                f"anchors: there are none for {name!r}; the tasks are {', '.join(names)}"
             )
         try:
             zero, one = map(float, anchors[name])

@@ -24,7 +24,11 @@ def decimals(found: Estimate) -> int:
 
 def number(value: float, places: int) -> str:
     return (
-        "–" if math.isnan(value) else f"{value:z.{places}f}" if abs(value) < 1e12 else f"{value:.3g}"
+        "–"
+        if math.isnan(value)
+        else f"{value:z.{places}f}"
+        if abs(value) < 1e12
+        else f"{value:.3g}"
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from harlcli.analysis.bootstrap import Floats
 from harlcli.analysis.labels import assignments, short_keys
 from harlcli.analysis.ranking import RankedCell
-from harlcli.config.sweeps import is_task_key
+from harlcli.config.tasks import is_task_key
 
 EDGE = 0.05  # of the range that was tried, at each end
 MOST_IN_GRID = 12  # values of a key; more are taken for a search's

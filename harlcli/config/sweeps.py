@@ -12,10 +12,9 @@ from harlcli.config.layering import nest, tidy
 from harlcli.config.merging import SOURCE, Keys, apply, displaced_budgets, is_whole_config
 from harlcli.config.schema import MAX_CELLS, Sweep
 from harlcli.config.search import Point, Range, first_round, quasi_random
+from harlcli.config.tasks import is_task_key
 from harlcli.config.validation import Experiment, validate
 from harlcli.errors import InputError
-
-TASK_KEYS = ("scenario", "episodes", "steps")
 
 Proposal = tuple[int, Point]
 """A point that TPE has chosen, after the number of its search."""
@@ -44,11 +43,6 @@ class Search:
 
 def has_sweep(tree: Node) -> bool:
     return "sweep" in tree.value and tree.value["sweep"].value is not None
-
-
-def is_task_key(key: str) -> bool:
-    """Whether cells that differ in it face different tasks."""
-    return key.partition(".")[0] in TASK_KEYS
 
 
 def expand(tree: Node, proposals: Iterable[Proposal] = ()) -> tuple[Sweep, list[Cell]]:
