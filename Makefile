@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test smoke lint bench soak paper textbook heuristics advice recipes defaults reference
+.PHONY: run test smoke oldest lint bench soak paper textbook heuristics advice recipes defaults reference
 
 run: .venv/runs  ## the paper's headline experiment
 	$(BIN)/harl run configs/mcar_backward.yaml
@@ -11,6 +11,11 @@ test: .venv/develops
 
 smoke: .venv/develops  ## every shipped config, shrunk, through the real command
 	$(BIN)/pytest -n auto tests/test_smoke.py
+
+oldest: .venv-oldest/ready  ## a quick part of the tests, on the lowest versions allowed; needs Python 3.11
+	.venv-oldest/bin/python -m pytest -n auto tests/test_compiler.py tests/test_format.py \
+		tests/test_platforms.py tests/test_aggregate.py tests/test_import.py tests/test_recorded.py \
+		-k "not test_recorded or custom/ or frozenlake"
 
 lint: .venv/develops
 	$(BIN)/ruff check .
@@ -56,6 +61,13 @@ $(BIN)/python:
 .venv/develops: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/runs
+
+.venv-oldest/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-oldest
+	sed -n '/^dependencies/,/^]/s/.*"\(.*\)>=\([0-9.]*\).*/\1==\2/p' $< > .venv-oldest/lowest.txt
+	.venv-oldest/bin/python -m pip install --quiet --constraint .venv-oldest/lowest.txt \
+		--editable . pytest pytest-xdist
+	touch $@
 
 # Each peer has an environment of its own: gymnax needs an older Gymnasium than harl does.
 .venv-%/ready: benchmarks/peers/%.txt
