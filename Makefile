@@ -48,8 +48,9 @@ recipes: .venv/develops  ## other people's environments, from their ids alone an
 defaults: .venv/runs  ## scores candidate defaults across tasks
 	$(BIN)/python -m benchmarks.defaults
 
-reference: .venv/develops  ## rewrites docs/config-reference.md from the schema
+reference: .venv/develops  ## rewrites the config reference and the tutorial's notebook
 	$(BIN)/python docs/make_reference.py
+	$(BIN)/python docs/make_notebook.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -95,7 +95,10 @@ class Paid(Scenario):
 
 
 def test_a_module_that_a_plugin_imports(harl, tmp_path, monkeypatch):
-    write(money := tmp_path / "lib/money.py", "import numba\n@numba.njit\ndef prize():\n    return 1.0")
+    write(
+        money := tmp_path / "lib/money.py",
+        "import numba\n@numba.njit\ndef prize():\n    return 1.0",
+    )
     write(tmp_path / "paid.py", PLUGIN)
     write(tmp_path / "c.yaml", "trials: 2\nepisodes: 2\nscenario: {name: custom, file: paid.py}")
     monkeypatch.syspath_prepend(money.parent)

@@ -52,6 +52,11 @@ def test_the_config_reference_is_current():
     assert text("config-reference.md") == "\n".join(page()), "run `make reference`"
 
 
+def test_the_notebook_is_the_tutorial():
+    notebook = runpy.run_path(str(ROOT / "docs/make_notebook.py"))["notebook"]
+    assert (ROOT / "docs/tutorial.ipynb").read_text("utf-8") == notebook(), "run `make reference`"
+
+
 @pytest.mark.parametrize("name", sorted(PAGES))
 def test_links_lead_somewhere(name):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(name)):
