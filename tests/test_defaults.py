@@ -73,17 +73,17 @@ def test_only_shortest_path_tasks_go_undiscounted(scenario, gamma):
 
 
 @pytest.mark.parametrize(
-    ("space", "cause"),
+    ("space", "tiling", "cause"),
     [
-        ("Box(-np.inf, np.inf, (2,), np.int64)", "bounds"),
-        ("Box(0, np.inf, (1,), np.int32)", "bounds"),
-        ("MultiDiscrete([10] * 100)", "100 dimensions"),
-        ("MultiBinary(900)", "900 numbers"),
-        ("Box(0, 1, (200,))", "200 dimensions"),
+        ("Box(-np.inf, np.inf, (2,), np.int64)", "tabular", "bounds"),
+        ("Box(0, np.inf, (1,), np.int32)", "tabular", "bounds"),
+        ("MultiDiscrete([10] * 100)", "tabular", "100 dimensions"),
+        ("MultiBinary(900)", "tabular", "900 dimensions"),
+        ("Box(0, 1, (200,))", "tiles", "200 dimensions"),
     ],
 )
-def test_a_space_too_large_for_a_table_gets_its_cause(space, cause, tmp_path):
+def test_a_space_too_large_for_its_tiling_gets_its_cause(space, tiling, cause, tmp_path):
     (file := tmp_path / "wide.py").write_text(SPACE.format(space))
     with pytest.raises(InputError, match=cause) as refusal:
-        harlcli.check({"scenario": {"name": "gymnasium", "file": file}})
+        harlcli.check({"scenario": {"name": "gymnasium", "file": file}, "tiling": tiling})
     assert not np.any([len(word) > 20 and word[0].isdigit() for word in str(refusal.value).split()])

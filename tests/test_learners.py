@@ -190,7 +190,7 @@ def test_a_fourier_learner_takes_a_heuristic_with_tiles_of_its_own(tmp_path):
     [
         (["algorithm={name: dyna_q, bonus: 0.1}"], "algorithm.bonus: .*needs a table"),
         (["algorithm=prioritized_sweeping", "tiling=tiles"], "layers: 1"),
-        (["tiling=fourier", "algorithm.traces=replacing"], "features that are 0 or 1"),
+        (["tiling=fourier", "algorithm.traces=replacing"], "needs tiles or a table"),
         (["tiling={name: fourier, order: 1000}", "scenario=acrobot"], r"1001\^4 features"),
         (["algorithm=double_q", "heuristic={name: pheromone, colony: 2}"], "in the colony"),
     ],
