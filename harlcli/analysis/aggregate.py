@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, get_args
+from typing import Any, Literal, cast, get_args
 
 import numpy as np
 
@@ -61,8 +61,7 @@ def aggregate(
     """Of the largest block of methods and tasks in which every method has every task. By default
     the metric is the one that the sweeps were tuned for."""
     tuned_for = {sweep.directory.metric for sweep in sweeps}
-    chosen: Any = metric or (tuned_for.pop() if len(tuned_for) == 1 else "mean")
-    chosen = chosen if chosen in get_args(Metric) else "mean"
+    chosen = aggregated_metric(metric or (tuned_for.pop() if len(tuned_for) == 1 else "mean"))
     blocks = (_block(tasks, chosen, key) for key in (_label, _case, _kind))
     rows = max(blocks, key=lambda block: sum(len(samples) for _, samples in block))
     if not rows:
@@ -102,6 +101,11 @@ def aggregate(
     return Aggregate(
         chosen, kept, names, ends, bool(anchors), thresholds, methods, baseline, left_out
     )
+
+
+def aggregated_metric(name: str) -> Metric:
+    """`mean` stands in for a metric that cannot be aggregated."""
+    return cast(Metric, name) if name in get_args(Metric) else "mean"
 
 
 def strata(samples: Sequence[Sample]) -> list[Hashable]:

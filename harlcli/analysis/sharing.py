@@ -1,10 +1,10 @@
 """What tuning for each task gained over one setting for all, measured on fresh seeds."""
 
 from collections import defaultdict
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from harlcli.analysis import bootstrap
-from harlcli.analysis.aggregate import Metric, normalised, strata, trial_range
+from harlcli.analysis.aggregate import aggregated_metric, normalised, strata, trial_range
 from harlcli.analysis.ranking import RankedCell
 from harlcli.analysis.samples import Sample
 from harlcli.analysis.statistics import Estimate
@@ -20,7 +20,7 @@ class SharedSetting(NamedTuple):
 
 def shared_settings(cells: list[RankedCell], metric: str) -> list[SharedSetting]:
     """Scores are normalised as in the aggregate, by the trials of each task's winners."""
-    metric = metric if metric in get_args(Metric) else "mean"
+    metric = aggregated_metric(metric)
     reruns = {
         id(cell): Sample.of(cell.rerun) for cell in cells if cell.rerun and not cell.rerun.shortfall
     }

@@ -23,7 +23,7 @@ from harlcli.analysis.summaries import (
     trouble_notes,
 )
 from harlcli.analysis.tables import Table, number, plus_minus
-from harlcli.analysis.tuning import edges, setting_of, setting_text, unequal_budgets
+from harlcli.analysis.tuning import edges, setting_label, setting_of, unequal_budgets
 from harlcli.store.sweep import RANKING, SweepDirectory, spelled
 
 RANKING_ROWS = 12
@@ -149,9 +149,7 @@ def _winners(sweep: SweepDirectory, cells: list[RankedCell], titles: dict[int, s
     for cell in cells:
         if cell.wins and (rerun := cell.rerun):
             fresh = summarise(rerun.trials, rerun.score)[sweep.metric]
-            label = (
-                f"{cell.entry.case} {setting_text(cell)}".strip() if has_tasks else cell.short_label
-            )
+            label = setting_label(cell) if has_tasks else cell.short_label
             names = [*[titles[cell.task]] * has_tasks, label]
             scores = [plus_minus(cell.summary[sweep.metric]), plus_minus(fresh), str(fresh.n)]
             rows.append([*names, ", ".join(on_edge[id(cell)]), *scores])
@@ -176,7 +174,7 @@ def _shared(sweep: SweepDirectory, cells: list[RankedCell], found: list[SharedSe
     on_edge = edges(cells)
     rows = [
         [
-            f"{cell.entry.case} {setting_text(cell)}".strip(),
+            setting_label(cell),
             ", ".join(on_edge[id(cell)]),
             *(number(score.mean, 2) for score in (shared, tuned, gain)),
             f"{number(gain.low, 2)} to {number(gain.high, 2)}",

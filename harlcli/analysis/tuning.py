@@ -28,8 +28,9 @@ def setting_of(cell: RankedCell) -> dict[str, Any]:
     return {key: value for key, value in cell.entry.values.items() if not is_task_key(key)}
 
 
-def setting_text(cell: RankedCell) -> str:
-    return " ".join(assignments(setting_of(cell), setting_of(cell)))
+def setting_label(cell: RankedCell) -> str:
+    setting = setting_of(cell)
+    return " ".join([cell.entry.case, *assignments(setting, setting)]).strip()
 
 
 def task_contests(cells: list[RankedCell]) -> list[list[Entrant]]:

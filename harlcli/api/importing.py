@@ -13,6 +13,7 @@ from harlcli.analysis.metrics import summary_rows
 from harlcli.api.checking import ConfigLike, check
 from harlcli.api.results import Run
 from harlcli.config.schema import Config
+from harlcli.config.tasks import is_task_key
 from harlcli.core.scenario import Scenario
 from harlcli.errors import InputError
 from harlcli.store.files import new_directory
@@ -53,11 +54,7 @@ def import_results(
     found = read_trials(map(Path, listed), columns or {}, limit)
     if not (logs := [_fitted(trial, config, world, limit) for trial in found]):
         raise InputError("there are no files to import")
-    task = {
-        key: value
-        for key, value in config.data().items()
-        if key in ("scenario", "episodes", "steps")
-    }
+    task = {key: value for key, value in config.data().items() if is_task_key(key)}
     data: dict[str, Any] = {"name": name, "seed": 0, "trials": len(logs), **task, "save_agents": 0}
     data[IMPORTED] = "sha-" + digest(b"".join(log[:, :SUCCESS].tobytes() for log in logs))
     facts = {"settings": identified(data), "score": world.score, "extra_columns": []}

@@ -80,9 +80,8 @@ def _copy(source: Path, target: Path) -> None:
     if source.is_file():
         if source.suffix == ".py":
             write_whole(target.with_name(ORIGIN), os.fsencode(origin(source)))
-        for file in _with_neighbours(
-            source
-        ):  # the file itself last, as the sign that all are there
+        # The file itself comes last, as the sign that all are there.
+        for file in _with_neighbours(source):
             copy = target.parent / file.relative_to(source.parent)
             copy.parent.mkdir(parents=True, exist_ok=True)
             write_whole(copy, file.read_bytes())

@@ -29,10 +29,8 @@ from harlcli.usercode.isolation import Isolation, current
 from harlcli.usercode.libraries import is_library
 from harlcli.usercode.loading import FAILURES, describe_failure, only_subclass, run_module
 
-PACKAGES = {
-    "MiniGrid-": "minigrid",
-    "MinAtar/": "minatar",
-}  # by how their ids begin; both are extras
+# By how their ids begin. Both are extras.
+PACKAGES = {"MiniGrid-": "minigrid", "MinAtar/": "minatar"}
 
 
 @dataclass(frozen=True)
