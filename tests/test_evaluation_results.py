@@ -15,7 +15,9 @@ from harlcli.analysis.curves import evaluation_curves
 from harlcli.analysis.metrics import summary_rows
 from harlcli.analysis.ranking import rank
 from harlcli.runner import recording
+from harlcli.store.folder import Folder
 from harlcli.store.records import FinishedTrial, encode_episodes
+from harlcli.store.recovery import recover
 from harlcli.store.run import RunDirectory
 from harlcli.store.scores import TrialScores, score_episodes
 from harlcli.store.sweep import CellEntry, SweepDirectory
@@ -54,7 +56,8 @@ def trial_of(number, length, returns):
 
 def writer_at(path, trials):
     overrides = {"trials": trials, "episodes": 2, "save_agents": 0, "evaluation.every": 1}
-    return recording.create(path, harlcli.check(EVALUATED, overrides).plan)
+    path.mkdir(parents=True, exist_ok=True)
+    return recording.create(Folder(path), harlcli.check(EVALUATED, overrides).plan)
 
 
 def test_the_file_is_there_only_when_asked_for(run, tmp_path):
@@ -83,6 +86,7 @@ def test_a_trial_whose_evaluations_were_cut_off_is_played_again(tmp_path, lost):
     writer_at(tmp_path, 2).append(trials)
     whole = (file := tmp_path / "evaluations.csv").read_bytes()
     file.write_bytes(whole[:-lost] if lost else whole + b"3,1,")
+    recover(RunDirectory(tmp_path))
     writer = RunWriter.reopen(RunDirectory(tmp_path))
     assert writer.finished_before == ({1} if lost else {1, 2})
     writer.append(trials[len(writer.finished_before) :])

@@ -1,6 +1,7 @@
 """Interruptions of every kind, and resuming after them."""
 
 import json
+import os
 import shutil
 import signal
 import tracemalloc
@@ -19,6 +20,8 @@ from harlcli.store.writer import RunWriter
 BACKWARD = CONFIGS / "mcar_backward.yaml"
 RUN = ["run", BACKWARD, "trials=80", "episodes=100"]
 SWEEP = ["sweep", CONFIGS / "mcar_sweep.yaml", "trials=3", "sweep.samples=30"]
+RUN_FILES = ["config.yaml", "run.json", "episodes.csv", "trials.csv", "summary.csv"]
+RUN_FILES += ["agents/trial-0001.npz"]
 
 
 def interrupted(operation, config, overrides, out, when=0.4):
@@ -78,11 +81,42 @@ def test_finished_trials_are_kept_and_not_played_again(half, whole):
     assert contents(half) == contents(whole)
 
 
+LOSSES = {
+    "shortened": lambda file, content: file.write_bytes(content[: len(content) * 2 // 3]),
+    "emptied": lambda file, content: file.write_bytes(b""),
+    "zeroed": lambda file, content: file.write_bytes(content[:200] + bytes(90) + content[290:]),
+    "missing": lambda file, content: file.unlink(),
+}
+
+
+@pytest.mark.parametrize("loss", LOSSES)
 @pytest.mark.parametrize("file", ["episodes.csv", "trials.csv", "agents/trial-0007.npz"])
-def test_a_power_cut_that_shortens_one_file(half, whole, file):
-    content = (half / file).read_bytes()
-    (half / file).write_bytes(content[: len(content) * 2 // 3])
-    assert contents(harlcli.resume(half).path) == contents(whole)
+def test_what_a_power_cut_loses_is_played_again(half, whole, file, loss, tmp_path):
+    for directory in (half, shutil.copytree(whole, tmp_path / "marked complete")):
+        LOSSES[loss](directory / file, (directory / file).read_bytes())
+        assert contents(harlcli.resume(directory).path) == contents(whole)
+
+
+@pytest.mark.parametrize("loss", ["emptied", "zeroed", "missing"])
+def test_so_is_a_cell_whichever_of_its_files_it_loses(loss, tmp_path):
+    sweep = harlcli.sweep(SWEEP[1], ["trials=3", "sweep.samples=6"], out=tmp_path).path
+    expected = contents(sweep)
+    for cell, name in zip(sorted(sweep.glob("cells/*")), sorted(RUN_FILES), strict=True):
+        LOSSES[loss](cell / name, (cell / name).read_bytes())
+    assert harlcli.resume(sweep).status == "complete" and contents(sweep) == expected
+
+
+def test_what_cannot_be_made_again_is_synced_before_any_trial(tmp_path, monkeypatch):
+    synced = set()
+    monkeypatch.setattr(os, "fsync", lambda file: synced.add(os.fstat(file).st_ino))
+    directory = interrupted(harlcli.run, CONFIGS / "custom/rooms.yaml", [], tmp_path, when=0)
+    for file in (directory / "config.yaml", directory / "run.json", *directory.rglob("rooms.txt")):
+        assert file.stat().st_ino in synced
+
+
+def test_resuming_leaves_a_complete_run_whose_agents_were_deleted(whole, tmp_path):
+    copy = shutil.copytree(whole, tmp_path / "copy", ignore=shutil.ignore_patterns("agents"))
+    assert (harlcli.resume(copy).episodes == harlcli.load(whole).episodes).all()  # times too
 
 
 @pytest.mark.parametrize("config", ["mcar_backward", "grid_ahc", "custom/puddle"])

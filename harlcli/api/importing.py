@@ -17,6 +17,7 @@ from harlcli.config.tasks import is_task_key
 from harlcli.core.scenario import Scenario
 from harlcli.errors import InputError
 from harlcli.store.files import new_directory
+from harlcli.store.folder import Folder
 from harlcli.store.foreign import ForeignTrial, read_trials
 from harlcli.store.inputs import digest, identified
 from harlcli.store.manifest import CONFIG, IMPORTED
@@ -58,7 +59,7 @@ def import_results(
     data: dict[str, Any] = {"name": name, "seed": 0, "trials": len(logs), **task, "save_agents": 0}
     data[IMPORTED] = "sha-" + digest(b"".join(log[:, :SUCCESS].tobytes() for log in logs))
     facts = {"settings": identified(data), "score": world.score, "extra_columns": []}
-    writer = RunWriter.create(path := new_directory(Path(out), name), data, **facts)
+    writer = RunWriter.create(Folder(path := new_directory(Path(out), name)), data, **facts)
     for number, log in enumerate(logs, 1):
         episodes, steps, *scores = map(float, score_episodes([log], len(log), world.score, limit))
         row = TrialScores(number, 0, int(episodes), int(steps), *scores, math.nan)  # type: ignore[arg-type, call-arg]

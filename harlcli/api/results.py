@@ -12,7 +12,7 @@ from harlcli.analysis.metrics import summarise
 from harlcli.analysis.ranking import RankedCell, best_of_each_task, rank
 from harlcli.analysis.statistics import Estimate
 from harlcli.errors import HarlError, InputError
-from harlcli.store.discovery import open_directory
+from harlcli.store.discovery import open_directory, unpack
 from harlcli.store.manifest import CONFIG
 from harlcli.store.records import Records
 from harlcli.store.run import RunDirectory
@@ -27,6 +27,7 @@ class Run:
     it was loaded with `partial=True`, or if its files have changed since they were written."""
 
     def __init__(self, path: Path, partial: bool = False, just_written: bool = False) -> None:
+        unpack(path)
         self.directory = RunDirectory(path)
         self.path, self.name, self.status = path, self.directory.name, self.directory.status
         self.config = self.directory.settings

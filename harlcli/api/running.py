@@ -1,7 +1,7 @@
 """Starting and finishing runs and sweeps."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 
@@ -17,8 +17,10 @@ from harlcli.runner.recording import carry_out, create, require_same_engine, req
 from harlcli.runner.scheduling import Progress
 from harlcli.store.discovery import open_directory, owner
 from harlcli.store.files import locked, new_directory, quoted
+from harlcli.store.folder import Folder
 from harlcli.store.inputs import INPUTS
-from harlcli.store.manifest import CONFIG, MANIFEST
+from harlcli.store.manifest import CONFIG, MANIFEST, UnreadableError
+from harlcli.store.recovery import is_whole, recover
 from harlcli.store.run import RunDirectory
 from harlcli.store.sweep import SweepDirectory
 
@@ -47,7 +49,7 @@ def run(
         locked(path := new_directory(Path(out), checked.name)),
         _resumable(path),
     ):
-        create(path, checked.plan)
+        create(Folder(path), checked.plan)
         carry_out({path: _from_copies(path, checked).plan}, path, pool, summary_rows, progress)
     return Run(path, just_written=True)
 
@@ -84,7 +86,7 @@ def resume(
 ) -> Run | Sweep:
     """Finish an interrupted run or sweep, and try its failed trials again."""
     path = owner(Path(directory))
-    if open_directory(path).status == "complete":
+    if is_whole(open_directory(path)):
         return load(path)
     with locked(path), _resumable(path):
         found = open_directory(path)
@@ -95,12 +97,14 @@ def resume(
             raise InputError(f"{path}: its config has changed since it started")
         else:
             for cell in checked.cells:
-                files = checked.plans[cell.directory].job.files
-                require_same_dependencies(found.cell_path(cell), files)
+                with suppress(UnreadableError):  # then it is played again
+                    if started := found.cell_run(cell):
+                        require_same_dependencies(started, checked.plans[cell.directory].job.files)
         require_same_engine(path, found.manifest, checked.plan)
+        recover(found)
         with _pool(checked, workers, scheduler) as pool:
             if isinstance(found, SweepDirectory):
-                return Sweeper(found, checked, pool, progress).finish()
+                return Sweeper(found, checked, pool, progress).finish(is_resumed=True)
             carry_out({path: checked.plan}, path, pool, summary_rows, progress)
     return Run(path)
 

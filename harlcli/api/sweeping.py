@@ -19,8 +19,9 @@ from harlcli.runner.plan import Plan
 from harlcli.runner.pools import Pool
 from harlcli.runner.recording import carry_out
 from harlcli.runner.scheduling import Progress
+from harlcli.store.packs import Packs
 from harlcli.store.run import RunDirectory
-from harlcli.store.sweep import CELLS, SweepDirectory
+from harlcli.store.sweep import SweepDirectory
 
 
 class Sweeper:
@@ -31,10 +32,9 @@ class Sweeper:
         self.directory, self.checked, self.settings = directory, checked, checked.sweep
         self.pool, self.progress = pool, progress
 
-    def finish(self) -> Sweep:
+    def finish(self, is_resumed: bool = False) -> Sweep:
         directory = self.directory
         try:
-            is_resumed = (directory.path / CELLS).exists()
             directory.update(status="running", ended=None, winners=[], shared=[])
             self._add([])
             self._play()
@@ -71,10 +71,10 @@ class Sweeper:
                 plans[directory.cell_path(cell)] = (
                     plan.changed(trials=self._raced) if is_cut else plan
                 )
-        self._carry_out(plans)
+        self._carry_out(plans, directory.packs if directory.packs_cells else None)
 
-    def _carry_out(self, plans: dict[Path, Plan]) -> None:
-        carry_out(plans, self.directory.path, self.pool, summary_rows, self.progress)
+    def _carry_out(self, plans: dict[Path, Plan], packs: Packs | None = None) -> None:
+        carry_out(plans, self.directory.path, self.pool, summary_rows, self.progress, packs)
 
     def _proposals(self) -> list[Proposal]:
         """TPE's next round, if it has budget left. A cell without a rank is as bad as can be."""

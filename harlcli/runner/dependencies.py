@@ -1,12 +1,11 @@
 """Keeps the record of what a run's own code depends on, and refuses to go on once that changes."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from harlcli.errors import InputError
 from harlcli.store.configs import DEPENDENCIES
-from harlcli.store.manifest import MANIFEST, read_manifest
+from harlcli.store.run import RunDirectory
 from harlcli.usercode.dependencies import Dependencies
 from harlcli.usercode.sources import Sources
 
@@ -28,12 +27,9 @@ def facts(settings: Mapping[str, Any], dependencies: Dependencies) -> dict[str, 
     }
 
 
-def require_same_dependencies(path: Path, sources: Sources) -> None:
-    """`path` is that of a run, which need not have started."""
-    if not (path / MANIFEST).exists():
-        return
-    if changed := recorded(read_manifest(path)).outdated(sources.dependencies, sources.roots):
+def require_same_dependencies(run: RunDirectory, sources: Sources) -> None:
+    if changed := recorded(run.manifest).outdated(sources.dependencies, sources.roots):
         raise InputError(
-            f"{path}: was made with {', '.join(changed)}, which has since changed or gone; "
+            f"{run.path}: was made with {', '.join(changed)}, which has since changed or gone; "
             "restore it, or run its config.yaml afresh"
         )

@@ -100,7 +100,7 @@ def experiment_of(run: RunDirectory, *overrides: str) -> Experiment:
 
 def plan_of(run: RunDirectory, *overrides: str) -> Plan:
     plan = prepare(experiment_of(run, *overrides))
-    require_same_dependencies(run.path, plan.job.files)
+    require_same_dependencies(run, plan.job.files)
     return plan
 
 

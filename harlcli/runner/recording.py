@@ -17,8 +17,10 @@ from harlcli.runner.trial_runner import TrialSpec
 from harlcli.runner.worker import Outcome
 from harlcli.scenarios.gym.settings import EnvironmentSettings
 from harlcli.store.configs import DEPENDENCIES
+from harlcli.store.folder import Folder
 from harlcli.store.inputs import digest
 from harlcli.store.manifest import MANIFEST, RESULTS_VERSION, results_version
+from harlcli.store.packs import Packs
 from harlcli.store.run import RunDirectory
 from harlcli.store.sweep import source_path
 from harlcli.store.writer import RunWriter, Summariser, lengthen
@@ -31,18 +33,22 @@ def carry_out(
     pool: Pool,
     summarise: Summariser,
     progress: Progress | None,
+    packs: Packs | None = None,
 ) -> None:
-    """Train the plans' sources under `owner`, once each, and then the plans themselves."""
+    """Train the plans' sources under `owner`, once each, and then the plans themselves, which end
+    in `packs` if there are any."""
     shared = Dependencies()
 
-    def record(plans: Mapping[Path, Plan]) -> None:
+    def record(plans: Mapping[Path, Plan], packs: Packs | None = None) -> None:
         wanted = (trained_sources(plan, owner).values() for plan in plans.values())
         if training := {path: source for sources in wanted for path, source in sources}:
             record(training)
-        works = [Recording(path, plan, owner, summarise, shared) for path, plan in plans.items()]
+        works = [Recording(p, plan, owner, summarise, shared, packs) for p, plan in plans.items()]
         Scheduler(works, pool, progress).run()
 
-    record(plans)
+    record(plans, packs)
+    if packs:
+        packs.seal()
 
 
 def trained_sources(plan: Plan, owner: Path) -> dict[str, tuple[Path, Plan]]:
@@ -78,17 +84,17 @@ def source_cost(runs: Iterable[RunDirectory]) -> dict[str, float]:
     }
 
 
-def create(path: Path, plan: Plan) -> RunWriter:
+def create(folder: Folder, plan: Plan) -> RunWriter:
     facts = dependencies.facts(plan.settings, plan.job.files.dependencies)
     facts |= {"score": plan.score, "extra_columns": plan.extra_columns}
     facts["advice_columns"] = plan.advice_columns
     facts |= {"probing_steps": plan.probing_steps} if plan.probing_steps else {}
-    return RunWriter.create(path, plan.config.data(), source_cost=None, **facts)
+    return RunWriter.create(folder, plan.config.data(), source_cost=None, **facts)
 
 
 def require_unchanged(run: RunDirectory, plan: Plan) -> None:
     """Refuse to mix trials of different experiments, or of different code, in one directory."""
-    dependencies.require_same_dependencies(run.path, plan.job.files)
+    dependencies.require_same_dependencies(run, plan.job.files)
     if changed := _differences(run.settings | {DEPENDENCIES: None}, plan.settings):
         raise InputError(
             f"{run.path}: its config has changed since it started, in: {', '.join(changed)}"
@@ -130,20 +136,22 @@ class Recording(Work):
         owner: Path,
         summarise: Summariser,
         shared: Dependencies,
+        packs: Packs | None,
     ) -> None:
         """`shared` gathers the dependencies of all the runs that are to be compared."""
         super().__init__(plan.job)
-        self.shared = shared
+        self.shared, self.packs = shared, packs
         self.path, self.plan, self.owner, self.summarise = path, plan, owner, summarise
         self.writer: RunWriter | None = None
         self.sources: dict[str, RunDirectory] = {}
 
     def open(self) -> Container[int]:
         everything = range(1, self.job.config.trials + 1)
-        if not (self.path / MANIFEST).exists():
-            self.writer = create(self.path, self.plan)
+        folder = self.packs.folder(self.path) if self.packs else Folder(self.path)
+        if not folder.has(MANIFEST):  # a part, which starts in memory
+            self.writer = create(Folder(self.path, {}), self.plan)
         else:
-            run = RunDirectory(self.path)
+            run = RunDirectory(folder)
             if self.path != self.owner and run.settings["trials"] < len(everything):  # in a race
                 run = lengthen(run, self.plan.config.data())
             if run.status == "complete":
@@ -194,6 +202,10 @@ class Recording(Work):
     def close(self) -> None:
         if self.writer:
             self.writer.close(self.summarise)
+            if self.packs:
+                self.packs.add(self.writer.folder)
+            else:
+                self.writer.put_on_disk()
         self.writer, self.sources = None, {}
 
     def interrupt(self) -> None:

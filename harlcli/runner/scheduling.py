@@ -1,5 +1,6 @@
 """Feeds the trials of any number of runs to one pool, in batches sized by how long they take."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Container, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -13,6 +14,7 @@ from harlcli.usercode.processes import cause_of_loss
 
 TASKS_PER_WORKER = 2  # one being played and one waiting, so that no worker waits for the disk
 POLL_SECONDS = 0.2
+PATIENCE_TASKS = 4  # how long results wait for earlier ones, so that they need not be sorted later
 
 Progress = Callable[[float, int], None]
 """Told how many trials are done, out of how many."""
@@ -63,12 +65,18 @@ class _Queue:
 Task = list[tuple[_Queue, Batch]]
 
 
+def _is_cut_short(future: Future[list[Outcome]]) -> bool:
+    """Then its trials must go out again at once."""
+    return bool(future.exception()) or any(each.paused or each.unplayed for each in future.result())
+
+
 class Scheduler:
     def __init__(self, works: Sequence[Work], pool: Pool, progress: Progress | None) -> None:
         self.pool, self.progress = pool, progress
         self.unopened = deque(works)
         self.open: list[_Queue] = []
         self.running: dict[Future[list[Outcome]], Task] = {}
+        self.ready: dict[Future[list[Outcome]], float] = {}  # of those, when each was seen done
         self.total, self.done = sum(work.job.config.trials for work in works), 0
         self.partly_done: dict[tuple[_Queue, int], float] = {}
         self.trial_seconds = pool.task_seconds  # the latest measurement; at first, a trial a task
@@ -79,9 +87,8 @@ class Scheduler:
         try:
             self._top_up()
             while self.running:
-                finished, _ = wait(self.running, POLL_SECONDS, FIRST_COMPLETED)
-                for future in [future for future in self.running if future in finished]:
-                    self._collect(future)
+                wait(self.running.keys() - self.ready, POLL_SECONDS, FIRST_COMPLETED)
+                self._collect_in_order()
                 self._top_up()
                 if self.progress:
                     self.progress(self.done + sum(self.partly_done.values()), self.total)
@@ -89,6 +96,16 @@ class Scheduler:
             for queue in self.open:
                 queue.work.interrupt()
             raise
+
+    def _collect_in_order(self) -> None:
+        now, is_next = time.monotonic(), True
+        overdue = now - PATIENCE_TASKS * self.pool.task_seconds
+        for future in [*self.running]:
+            if not future.done():
+                is_next = False
+            elif is_next or self.ready.setdefault(future, now) < overdue or _is_cut_short(future):
+                self.ready.pop(future, None)
+                self._collect(future)
 
     def _top_up(self) -> None:
         slots = 1 if self.suspects else TASKS_PER_WORKER * self.pool.size()
@@ -99,7 +116,7 @@ class Scheduler:
             if self.suspects
             else max(1, min(int(self.pool.task_seconds / self.trial_seconds), fair_share))
         )
-        while len(self.running) < slots and (task := self._next_task(wanted)):
+        while len(self.running) - len(self.ready) < slots and (task := self._next_task(wanted)):
             future = self.pool.submit([batch for _, batch in task])
             self.running[future] = task
             self.alone = future if self.suspects else None

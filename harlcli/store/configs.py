@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from harlcli.config import document
 from harlcli.errors import InputError
+from harlcli.store.folder import Folder
 from harlcli.store.inputs import INPUTS, digest, identity
 from harlcli.store.manifest import CONFIG, changed, damaged
 
@@ -16,22 +18,23 @@ DEPENDENCIES = "dependencies"  # recorded with the settings, but no part of a co
 KEPT_COPY = re.compile(rf"(?<!\S){INPUTS}/([0-9a-f]{{12}})/(.+)")
 
 
-def verify_config(directory: Path, manifest: Mapping[str, Any]) -> None:
+def verify_config(folder: Folder, manifest: Mapping[str, Any]) -> None:
     """Raises `UnreadableError` if they have changed. It runs none of the directory's code."""
     if "settings" not in manifest:  # a sweep of format 1
         return
     settings = {key: value for key, value in manifest["settings"].items() if key != DEPENDENCIES}
+    directory = folder.path
     try:
-        content = (directory / CONFIG).read_bytes()
+        content = folder.read(CONFIG)
         # Writing YAML is several times as fast as parsing it, and settles the usual case.
         text = content.decode(errors="replace").replace("\r\n", "\n")
         copies = KEPT_COPY.findall(text)
         if _identified(text) != document.dump(settings):
             copies = _compare_settings(directory, content, _leaves(settings))
         for recorded, name in set(copies):
-            _compare_input(directory, recorded, name)
+            _compare_input(folder.home_of_inputs, recorded, name)
     except OSError as error:
-        name = Path(error.filename).relative_to(directory).as_posix()
+        name = Path(os.path.relpath(error.filename, directory)).as_posix()
         raise damaged(directory, f"{name}: {error.strerror}") from None
 
 

@@ -4,19 +4,33 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from harlcli.errors import InputError
+from harlcli.store.folder import Folder
+from harlcli.store.inputs import put_on_disk
 from harlcli.store.manifest import MANIFEST, read_manifest
+from harlcli.store.packs import Packs
 from harlcli.store.run import EPISODES, RunDirectory
-from harlcli.store.sweep import CELLS, RANKING, SOURCES, WINNERS, SweepDirectory
+from harlcli.store.sweep import PARTS, RANKING, SweepDirectory
 
 
 def open_directory(path: Path) -> RunDirectory | SweepDirectory:
-    return SweepDirectory(path) if read_manifest(path)["kind"] == "sweep" else RunDirectory(path)
+    unpack(path)
+    is_sweep = read_manifest(Folder(path))["kind"] == "sweep"
+    return SweepDirectory(path) if is_sweep else RunDirectory(path)
+
+
+def unpack(path: Path) -> None:
+    """If it is the path of a packed cell, give the cell its directory."""
+    if not (path / MANIFEST).exists() and (sweep := owner(path)) != path:
+        try:
+            put_on_disk(Packs(sweep).folder(path.resolve()))
+        except OSError as error:
+            raise InputError(f"{path}: cannot be unpacked: {error.strerror}") from None
 
 
 def owner(path: Path) -> Path:
     """The sweep or run that `path` is a part of; otherwise `path` itself."""
     parts = path.resolve().parent
-    is_part = parts.name in (CELLS, WINNERS, SOURCES) and (parts.parent / MANIFEST).is_file()
+    is_part = parts.name in PARTS and (parts.parent / MANIFEST).is_file()
     return parts.parent if is_part else path
 
 
@@ -28,6 +42,7 @@ def find(paths: Iterable[Path]) -> list[Path]:
     found: list[Path] = []
     visited: set[Path] = set()
     for path in paths:
+        unpack(path)
         if not path.is_dir():
             raise InputError(
                 f"{path}: {'is not a directory' if path.exists() else 'does not exist'}"

@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import math
+import os
 import re
 import shlex
 import subprocess
@@ -41,12 +42,15 @@ def new_directory(parent: Path, name: str) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole."""
+def replacing(path: Path, sync: bool = True) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole and, with `sync`, on the disk."""
     draft = path.with_name(f".{path.name}.tmp")
     try:
         with draft.open("wb") as file:
             yield file
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     except BaseException:
         draft.unlink(missing_ok=True)
@@ -55,9 +59,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 def write_whole(path: Path, content: bytes | str) -> None:
     with replacing(path) as file:
-        file.write(
-            content.encode(errors="backslashreplace") if isinstance(content, str) else content
-        )
+        file.write(encoded(content))
+
+
+def encoded(content: bytes | str) -> bytes:
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
 
 
 @contextmanager

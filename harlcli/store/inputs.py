@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,8 +12,9 @@ from typing import Any
 
 from harlcli.config import document
 from harlcli.paths import map_paths
-from harlcli.store.files import slug, write_whole
-from harlcli.store.manifest import CONFIG, MANIFEST, read_manifest
+from harlcli.store.files import replacing, slug, write_whole
+from harlcli.store.folder import Folder
+from harlcli.store.manifest import CONFIG, MANIFEST, damaged, read_manifest
 from harlcli.usercode.dependencies import content_digest
 from harlcli.usercode.neighbours import neighbours
 
@@ -38,7 +40,7 @@ def digest(data: Any) -> str:
 def identity(path: Path) -> tuple[str, str]:
     """The name and digest of a file, a folder or a run, which stay the same when it is copied."""
     if (path / MANIFEST).exists():
-        manifest = read_manifest(path)
+        manifest = read_manifest(Folder(path))
         return slug(manifest["name"]), digest([manifest.get("settings"), manifest["engine"]])
     if path.is_dir():
         files = {
@@ -65,14 +67,39 @@ def origin(path: Path) -> Path:
     return original if original.parent.is_dir() else path
 
 
-def write_config(directory: Path, data: dict[str, Any], name: str = CONFIG) -> None:
+def write_config(folder: Folder, data: dict[str, Any], name: str = CONFIG) -> None:
+    directory = folder.home_of_inputs
+
     def keep(path: Path) -> Path:
         kept = Path(INPUTS, *reversed(identity(path)))
         if not (directory / kept).exists():
             _copy(path, directory / kept)
         return kept
 
-    write_whole(directory / name, document.dump(map_paths(data, keep)))
+    folder.replace(name, document.dump(map_paths(data, keep)))
+
+
+def put_on_disk(folder: Folder) -> None:
+    """Give a part that is in memory or a pack its own directory, with copies of its inputs.
+
+    It is not synced, since its owner can always play it again.
+    """
+    if folder.held is None:
+        return
+    files, path = dict(folder.held), folder.path
+    if any(".." in Path(name).parts or Path(name).anchor for name in files):
+        raise damaged(path, "its pack names a file outside it")
+    for parent in {(path / name).parent for name in files}:
+        parent.mkdir(parents=True, exist_ok=True)
+    for kept in set(re.findall(f"{INPUTS}/[0-9a-f]{{12}}/", files[CONFIG].decode())):
+        if (original := folder.home_of_inputs / kept).is_dir():
+            shutil.rmtree(path / kept, ignore_errors=True)
+            shutil.copytree(original, path / kept, copy_function=_share)
+    for name in files.keys() - {MANIFEST}:
+        (path / name).write_bytes(files[name])
+    with replacing(path / MANIFEST, sync=False) as file:  # last, as the sign that all are there
+        file.write(files[MANIFEST])
+    folder.held = None
 
 
 def _copy(source: Path, target: Path) -> None:

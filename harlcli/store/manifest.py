@@ -13,7 +13,7 @@ from typing import Any
 
 from harlcli import __version__
 from harlcli.errors import InputError
-from harlcli.store.files import write_whole
+from harlcli.store.folder import Folder
 
 FORMAT = 2
 # Raised whenever a resolved config would give other episodes. `tests/test_recorded.py` guards it.
@@ -41,11 +41,12 @@ def changed(directory: Path, how: str) -> UnreadableError:
     return UnreadableError(f"{directory}: is damaged, or has changed since it was written: {how}")
 
 
-def read_manifest(directory: Path) -> dict[str, Any]:
-    if not (directory / MANIFEST).is_file():
+def read_manifest(folder: Folder) -> dict[str, Any]:
+    directory = folder.path
+    if not folder.has(MANIFEST):
         raise UnreadableError(f"{directory}: is not a run or a sweep: it has no {MANIFEST}")
     try:
-        manifest: dict[str, Any] = json.loads((directory / MANIFEST).read_bytes())
+        manifest: dict[str, Any] = json.loads(folder.read(MANIFEST))
         if manifest["format"] > FORMAT:
             raise UnreadableError(
                 f"{directory}: has format {manifest['format']}, "
@@ -59,8 +60,8 @@ def read_manifest(directory: Path) -> dict[str, Any]:
     return manifest
 
 
-def write_manifest(directory: Path, manifest: dict[str, Any]) -> None:
-    write_whole(directory / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+def write_manifest(folder: Folder, manifest: dict[str, Any]) -> None:
+    folder.replace(MANIFEST, json.dumps(manifest, indent=2) + "\n")
 
 
 def new_manifest(kind: str, name: str, **facts: Any) -> dict[str, Any]:

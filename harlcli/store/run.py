@@ -1,5 +1,6 @@
 """Reading a run directory."""
 
+import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from harlcli.errors import InputError
 from harlcli.store.configs import verify_config
+from harlcli.store.folder import Folder
 from harlcli.store.manifest import changed, damaged, read_manifest
 from harlcli.store.records import (
     DAMAGE,
@@ -35,8 +37,8 @@ AGENTS, CHECKPOINTS = "agents", "checkpoints"
 CHUNK_ROWS, ROW_CHARACTERS = 20_000, 32  # roughly
 
 
-def trial_file(trial: int) -> str:
-    return f"trial-{trial:04d}.npz"
+def trial_file(folder: str, trial: int) -> str:
+    return f"{folder}/trial-{trial:04d}.npz"
 
 
 def advice_columns(manifest: Mapping[str, Any]) -> list[str]:
@@ -60,9 +62,10 @@ def in_order(rows: Records) -> Records:
 class RunDirectory:
     """A run as it stood when this object first read each part. It need not be complete."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = self.shown_path = path  # a report shows a relative one
-        self.manifest = read_manifest(path)
+    def __init__(self, place: Path | Folder, manifest: dict[str, Any] | None = None) -> None:
+        self.folder = place if isinstance(place, Folder) else Folder(place)
+        self.path = self.shown_path = path = self.folder.path  # a report shows a relative one
+        self.manifest = manifest or read_manifest(self.folder)
         if self.manifest["kind"] != "run":
             raise InputError(f"{path}: is a sweep; give one of the runs in its winners/ or cells/")
         self.name: str = self.manifest["name"]
@@ -144,7 +147,7 @@ class RunDirectory:
 
     def verify_config(self) -> None:
         """Raises `UnreadableError` if `config.yaml` or a file that it names has been edited."""
-        verify_config(self.path, self.manifest)
+        verify_config(self.folder, self.manifest)
 
     def _check_episodes(self, chunks: Iterator[Records]) -> None:
         with self._comparing(EPISODES):
@@ -169,18 +172,16 @@ class RunDirectory:
 
     def agent(self, trial: int) -> dict[str, NDArray[Any]]:
         """The arrays saved for one trial."""
-        file = self.path / AGENTS / trial_file(trial)
-        if not file.exists() and trial not in self.agent_trials:
+        name = trial_file(AGENTS, trial)
+        if not self.folder.has(name) and trial not in self.agent_trials:
             raise InputError(
                 f"{self.path}: has no agent for trial {trial}; "
                 f"it has {len(self.agent_trials)} agents"
             )
         try:
-            return decode_arrays(file.read_bytes())
+            return decode_arrays(self.folder.read(name))
         except DAMAGE as error:
-            raise damaged(
-                self.path, f"{AGENTS}/{file.name} cannot be read ({type(error).__name__})"
-            ) from None
+            raise damaged(self.path, f"{name} cannot be read ({type(error).__name__})") from None
 
     def _committed(self, name: str, dtype: np.dtype[Any], count: str) -> Iterator[Records]:
         """Until a run is complete, a file may hold more rows than `trials.csv` counts."""
@@ -190,7 +191,7 @@ class RunDirectory:
     def _read(self, name: str, dtype: np.dtype[Any], rows: int | None = None) -> Iterator[Records]:
         header = ",".join(dtype.names or ())
         try:
-            with (self.path / name).open(encoding="utf-8-sig", errors="replace") as file:
+            with io.TextIOWrapper(self.folder.open(name), "utf-8-sig", "replace") as file:
                 if file.readline().strip() != header:
                     raise damaged(self.path, f"{name} does not start with {header}")
                 while rows != 0 and (lines := file.read(CHUNK_ROWS * ROW_CHARACTERS)):

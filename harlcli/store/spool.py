@@ -85,7 +85,7 @@ class EpisodeSpool:
 @contextmanager
 def _writing(path: Path, mode: str) -> Iterator[IO[bytes]]:
     try:
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         with path.open(mode) as file:
             yield file
     except OSError as error:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from harlcli.store.configs import verify_config
 from harlcli.store.files import csv_text, slug, write_whole
+from harlcli.store.folder import Folder
 from harlcli.store.inputs import identified, write_config
 from harlcli.store.manifest import (
     MANIFEST,
@@ -16,10 +17,12 @@ from harlcli.store.manifest import (
     read_manifest,
     write_manifest,
 )
+from harlcli.store.packs import Packs
 from harlcli.store.run import RunDirectory
 
-CELLS, WINNERS, SOURCES = "cells", "winners", "sources"
+PARTS = CELLS, WINNERS, SOURCES = "cells", "winners", "sources"
 RANKING, BEST = "sweep.csv", "best.yaml"
+MOST_UNPACKED_CELLS = 1000
 
 
 class CellEntry(NamedTuple):
@@ -56,7 +59,8 @@ def source_path(owner: Path, digest: str) -> Path:
 class SweepDirectory:
     def __init__(self, path: Path) -> None:
         self.path = self.shown_path = path  # a report shows a relative one
-        self.manifest = read_manifest(path)
+        self.folder, self.packs = Folder(path), Packs(path)
+        self.manifest = read_manifest(self.folder)
         self.name: str = self.manifest["name"]
         self.metric: str = self.manifest["metric"]
         try:
@@ -68,11 +72,11 @@ class SweepDirectory:
     def create(
         cls, path: Path, config: dict[str, Any], cells: list[CellEntry], **facts: Any
     ) -> Self:
-        write_config(path, config)
+        write_config(folder := Folder(path), config)
         listed = [cell._asdict() for cell in cells]
         facts["settings"] = identified(config)
         write_manifest(
-            path, new_manifest("sweep", config["name"], cells=listed, winners=[], **facts)
+            folder, new_manifest("sweep", config["name"], cells=listed, winners=[], **facts)
         )
         return cls(path)
 
@@ -84,6 +88,10 @@ class SweepDirectory:
     def dropped(self) -> set[str]:
         """The directories of the cells that a race has stopped."""
         return set(self.manifest.get("dropped", ()))
+
+    @property
+    def packs_cells(self) -> bool:
+        return len(self.cells) > MOST_UNPACKED_CELLS
 
     def cell_path(self, cell: CellEntry) -> Path:
         return self.path / CELLS / cell.directory
@@ -110,27 +118,28 @@ class SweepDirectory:
         return self._started(self.path / WINNERS / name for name in self.manifest["winners"])
 
     def _started(self, paths: Iterable[Path]) -> list[RunDirectory]:
-        return [RunDirectory(path) for path in paths if (path / MANIFEST).exists()]
+        return [RunDirectory(each) for each in map(self.packs.folder, paths) if each.has(MANIFEST)]
 
     def verify_config(self) -> None:
-        verify_config(self.path, self.manifest)
+        verify_config(self.folder, self.manifest)
 
     def _run(self, path: Path) -> RunDirectory | None:
-        finished = self.status in ("complete", "failed")
-        return RunDirectory(path) if finished or (path / MANIFEST).exists() else None
+        folder, finished = self.packs.folder(path), self.status in ("complete", "failed")
+        return RunDirectory(folder) if finished or folder.has(MANIFEST) else None
 
     def update(self, **facts: Any) -> None:
         self.manifest |= facts
-        write_manifest(self.path, self.manifest)
+        write_manifest(self.folder, self.manifest)
 
     def interrupt(self) -> None:
         with suppress(OSError):
             self.update(status="interrupted")
+            self.packs.seal()
 
     def close(
         self, ranking: Iterable[Sequence[object]], best: dict[str, Any] | None, failed: bool
     ) -> None:
         write_whole(self.path / RANKING, csv_text(ranking))
         if best:
-            write_config(self.path, best, BEST)
+            write_config(self.folder, best, BEST)
         self.update(status="failed" if failed else "complete", ended=now())

@@ -1,23 +1,26 @@
 """Writing a run directory, such that it can be cut off at any moment and continued.
 
 A trial counts as finished once its line is in `trials.csv`, which is written last. Whatever lies
-beyond those lines in other files is dropped when the run is continued.
+beyond those lines in other files is dropped by `recovery`.
 """
 
 import itertools
+import math
 import shutil
-import zipfile
+import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from harlcli.store.files import csv_text, replacing, write_whole
-from harlcli.store.inputs import write_config
+from harlcli.store.files import csv_text
+from harlcli.store.folder import Folder
+from harlcli.store.inputs import put_on_disk, write_config
 from harlcli.store.manifest import FORMAT, new_manifest, now, write_manifest
 from harlcli.store.records import (
     DAMAGE,
@@ -48,124 +51,115 @@ from harlcli.store.verification import trials_checksum
 
 MAX_FAILURE_MESSAGES = 20
 COPY_BYTES = 2**22
+HELD_SECONDS, HELD_BYTES = 2.0, 2**24
 
 
 class RunWriter:
-    def __init__(self, path: Path, manifest: dict[str, Any], finished: set[int]) -> None:
-        self.path, self.manifest = path, manifest
+    """A folder in memory stays there only while little would be lost with it."""
+
+    def __init__(self, folder: Folder, manifest: dict[str, Any], finished: set[int]) -> None:
+        self.folder, self.path, self.manifest = folder, folder.path, manifest
         self.finished_before = finished
         self.failures: Counter[str] = Counter()
-        checkpoints = (path / CHECKPOINTS).glob("trial-*.npz")
+        checkpoints = (self.path / CHECKPOINTS).glob("trial-*.npz") if folder.held is None else ()
         self.paused = {int(file.stem.removeprefix("trial-")) for file in checkpoints}
+        self.opened_at = time.monotonic()
+        self.note()
 
     @classmethod
-    def create(cls, path: Path, config: dict[str, Any], **facts: Any) -> Self:
-        (path / AGENTS).mkdir(parents=True, exist_ok=True)
-        write_config(path, config)
-        (path / EPISODES).write_bytes(_header((*EPISODE_COLUMNS, *facts["extra_columns"])))
-        (path / TRIALS).write_bytes(_header(trial_dtype(facts).names))
-        if evaluation_columns(facts["settings"]):
-            (path / EVALUATIONS).write_bytes(_header(EVALUATION_DTYPE.names))
-        manifest = new_manifest("run", config["name"], failures=[], **facts)
-        write_manifest(path, manifest)
-        return cls(path, manifest, set())
+    def create(cls, folder: Folder, config: dict[str, Any], **facts: Any) -> Self:
+        write_config(folder, config)
+        for name, header in headers(facts).items():
+            folder.write(name, header)
+        return cls(folder, new_manifest("run", config["name"], failures=[], **facts), set())
 
     @classmethod
     def reopen(cls, run: RunDirectory) -> Self:
-        """Go back to the last trial of which everything reached the disk."""
-        journal = run.journal()
-        whole = np.array(
-            [
-                not run.keeps_agent(trial)
-                or zipfile.is_zipfile(run.path / AGENTS / trial_file(trial))
-                for trial in journal["trial"]
-            ],
-            bool,
-        )
-        for name, counts in _row_counts(journal).items():
-            with (run.path / name).open("rb") as file:
-                whole &= np.cumsum(counts) < sum(line.endswith(b"\n") for line in file)
-        journal = journal[np.logical_and.accumulate(whole)]
-        _write_journal(run.path, journal)
-        for name, counts in _row_counts(journal).items():
-            with (run.path / name).open("r+b") as file:
-                file.truncate(sum(map(len, itertools.islice(file, 1 + int(counts.sum())))))
-        manifest = run.manifest.copy()
-        manifest.update(format=FORMAT, status="running", ended=None, failures=[])
-        write_manifest(run.path, manifest)
-        return cls(run.path, manifest, set(journal["trial"].tolist()))
+        """Its files must end together, as `recovery` leaves them."""
+        again = {"format": FORMAT, "status": "running", "ended": None, "failures": []}
+        return cls(run.folder, run.manifest | again, set(run.journal()["trial"].tolist()))
 
     def append(self, trials: Sequence[FinishedTrial]) -> None:
+        folder, settings = self.folder, self.manifest["settings"]
+        if self._has_outgrown_memory(trials):
+            self.put_on_disk()
+        if folder.held is None:
+            (self.path / AGENTS).mkdir(exist_ok=True)
         for trial in trials:
             if trial.agent:
-                (self.path / AGENTS / trial_file(trial.scores.trial)).write_bytes(trial.agent)
-        with (self.path / EPISODES).open("ab") as file:
-            for trial in trials:
-                if isinstance(trial.episodes, bytes):
-                    file.write(trial.episodes)
-                    continue
-                with trial.episodes.open("rb") as lines:
-                    shutil.copyfileobj(lines, file)
-                trial.episodes.unlink()
-        settings = self.manifest["settings"]
+                folder.write(trial_file(AGENTS, trial.scores.trial), trial.agent)
+        for lines in _joined(trial.episodes for trial in trials):
+            folder.write(EPISODES, lines, append=True)
         rows: list[Sequence[float]] = [trial.scores for trial in trials]
         if evaluation_columns(settings):
-            with (self.path / EVALUATIONS).open("ab") as file:
-                file.writelines(encode_evaluations(t.scores.trial, t.evaluations) for t in trials)
+            encoded = (encode_evaluations(t.scores.trial, t.evaluations) for t in trials)
+            folder.write(EVALUATIONS, b"".join(encoded), append=True)
             rows = [(*t.scores, *score_evaluations(t.evaluations, settings)) for t in trials]
         if columns := advice_columns(self.manifest):
             counts = (map(trial.advice_counts.__getitem__, columns) for trial in trials)
             rows = [(*row, *more) for row, more in zip(rows, counts, strict=True)]
-        with (self.path / TRIALS).open("ab") as file:
-            file.writelines(encode_scores(trial_dtype(self.manifest), rows))
+        folder.write(TRIALS, b"".join(encode_scores(trial_dtype(self.manifest), rows)), append=True)
         for number in self.paused.intersection(trial.scores.trial for trial in trials):
-            self._checkpoint_file(number).unlink()
+            (self.path / trial_file(CHECKPOINTS, number)).unlink()
             self.paused.remove(number)
+
+    def _has_outgrown_memory(self, trials: Sequence[FinishedTrial]) -> bool:
+        if (held := self.folder.held) is None:
+            return False
+        parts = [*held.values(), *(part for t in trials for part in (t.episodes, t.agent) if part)]
+        size = sum(len(part) if isinstance(part, bytes) else math.inf for part in parts)
+        return size > HELD_BYTES or time.monotonic() - self.opened_at > HELD_SECONDS
+
+    def put_on_disk(self) -> None:
+        if self.folder.held is not None:
+            if self.manifest["ended"] is None:
+                write_manifest(self.folder, self.manifest)
+            put_on_disk(self.folder)
 
     def note(self, **facts: Any) -> None:
         self.manifest |= facts
-        write_manifest(self.path, self.manifest)
+        if self.folder.held is None or self.manifest["ended"]:
+            write_manifest(self.folder, self.manifest)
 
     def fail(self, message: str, trials: int = 1) -> None:
         known = message in self.failures or len(self.failures) < MAX_FAILURE_MESSAGES
         self.failures[message if known else "other errors"] += trials
 
     def save_checkpoint(self, trial: int, checkpoint: bytes) -> None:
+        self.put_on_disk()
         (self.path / CHECKPOINTS).mkdir(exist_ok=True)
-        write_whole(self._checkpoint_file(trial), checkpoint)
+        self.folder.replace(trial_file(CHECKPOINTS, trial), checkpoint)
         self.paused.add(trial)
 
     def checkpoint(self, trial: int) -> Arrays | None:
         """Where a trial had got to. If that is damaged, the trial simply starts again."""
         if trial in self.paused:
             with suppress(*DAMAGE):
-                return decode_arrays(self._checkpoint_file(trial).read_bytes())
+                return decode_arrays(self.folder.read(trial_file(CHECKPOINTS, trial)))
         return None
 
     def spool_file(self, trial: int) -> Path:
         return self.path.joinpath(CHECKPOINTS, f"{trial}.log")
 
-    def _checkpoint_file(self, trial: int) -> Path:
-        return self.path / CHECKPOINTS / trial_file(trial)
-
     def interrupt(self) -> None:
         with suppress(OSError):  # a full disk is one of the causes
-            write_manifest(self.path, self.manifest | {"status": "interrupted"})
+            self.note(status="interrupted")
+            self.put_on_disk()
 
     def close(self, summarise: "Summariser") -> None:
-        journal = RunDirectory(self.path).journal()
+        journal = RunDirectory(self.folder, self.manifest).journal()
         if (np.diff(journal["trial"]) < 0).any():
             journal = in_order(journal)
             # Windows cannot replace a file that is open elsewhere. Readers take any order.
             with suppress(PermissionError):
-                for name, counts in _row_counts(journal).items():
-                    _sort_rows(self.path / name, journal["trial"].copy(), counts)
-                _write_journal(self.path, journal)
+                for name, counts in row_counts(journal).items():
+                    _sort_rows(self.folder, name, journal["trial"].copy(), counts)
+                write_journal(self.folder, journal)
         rows = [
             ("metric", "mean", "ci_low", "ci_high", "n"),
             *summarise(journal, self.manifest["score"], self.failures.total()),
         ]
-        write_whole(self.path / SUMMARY, csv_text(rows))
+        self.folder.replace(SUMMARY, csv_text(rows))
         shutil.rmtree(self.path / CHECKPOINTS, ignore_errors=True)
         failures = [
             {"message": message, "trials": count} for message, count in self.failures.items()
@@ -178,27 +172,48 @@ class RunWriter:
 
 def lengthen(run: RunDirectory, config: dict[str, Any]) -> RunDirectory:
     """Make it an unfinished run of the same config with more trials."""
-    write_config(run.path, config)
+    run.folder.syncs = run.trials["seconds"].sum() > HELD_SECONDS
+    write_config(run.folder, config)
     settings = run.settings | {"trials": config["trials"]}
-    write_manifest(run.path, run.manifest | {"settings": settings, "status": "interrupted"})
-    return RunDirectory(run.path)
+    return RunDirectory(run.folder, run.manifest | {"settings": settings, "status": "interrupted"})
 
 
 Summariser = Callable[[Records, str, int], Iterable[Sequence[object]]]
 """From the finished trials, the kind of score and the number that failed, to `summary.csv`."""
 
 
-def _header(columns: Iterable[str] | None) -> bytes:
-    return ",".join(columns or ()).encode() + b"\n"
+def headers(manifest: Mapping[str, Any]) -> dict[str, bytes]:
+    """The first line of each file that grows with the trials."""
+    columns = {
+        EPISODES: (*EPISODE_COLUMNS, *manifest.get("extra_columns", ())),
+        TRIALS: trial_dtype(manifest).names,
+        EVALUATIONS: EVALUATION_DTYPE.names if evaluation_columns(manifest["settings"]) else None,
+    }
+    return {name: ",".join(names).encode() + b"\n" for name, names in columns.items() if names}
 
 
-def _write_journal(path: Path, journal: Records) -> None:
-    with replacing(path / TRIALS) as file:
-        file.write(_header(journal.dtype.names))
+def _joined(episodes: Iterable[bytes | Path]) -> Iterator[bytes]:
+    """Trials' lines, in as few pieces as fit in memory. A file of them is used up."""
+    held = []
+    for lines in episodes:
+        if isinstance(lines, bytes):
+            held.append(lines)
+            continue
+        yield b"".join(held)
+        held.clear()
+        with lines.open("rb") as file:
+            yield from iter(partial(file.read, COPY_BYTES), b"")
+        lines.unlink()
+    yield b"".join(held)
+
+
+def write_journal(folder: Folder, journal: Records) -> None:
+    with folder.replacing(TRIALS) as file:
+        file.write(",".join(journal.dtype.names or ()).encode() + b"\n")
         file.writelines(encode_scores(journal.dtype, (row.item() for row in journal)))
 
 
-def _row_counts(journal: Records) -> dict[str, NDArray[np.int64]]:
+def row_counts(journal: Records) -> dict[str, NDArray[np.int64]]:
     """The files that hold a block of rows for each trial, and the lengths of those blocks."""
     columns = {EPISODES: "episodes", EVALUATIONS: "evaluations"}
     return {
@@ -208,10 +223,12 @@ def _row_counts(journal: Records) -> dict[str, NDArray[np.int64]]:
     }
 
 
-def _sort_rows(path: Path, numbers: NDArray[np.int64], counts: NDArray[np.int64]) -> None:
+def _sort_rows(
+    folder: Folder, name: str, numbers: NDArray[np.int64], counts: NDArray[np.int64]
+) -> None:
     """Put the trials' blocks of lines in order, holding one at a time."""
     starts, sizes = np.zeros((2, len(numbers)), np.int64)
-    with replacing(path) as ordered, path.open("rb") as file:
+    with folder.replacing(name) as ordered, folder.open(name) as file:
         position = ordered.write(file.readline())
         for first in file:
             place = numbers.searchsorted(int(first.partition(b",")[0]))
