@@ -71,7 +71,7 @@ class Pheromone(Heuristic):
         self.least, self.most = given.bounds or (0.0, math.inf)
         self.adapts_psi = given.adaptive_psi
         self.per_layer, self.here = 1 / coder.layers, zeros(padded(self.actions))
-        self.futures = zeros((2 + self.actions) * coder.dimensions)
+        self.futures = zeros((1 + self.actions, coder.dimensions))
         self.future_tiles = zeros((1, coder.active), np.uint32)
 
     def begin_trial(self) -> None:
@@ -109,19 +109,17 @@ class Pheromone(Heuristic):
     def ahead(self, here: Vector, observation: Observation) -> Vector:
         """max over a′ of τ(x, ·, model(x, ·), a′)"""
         scenario, size, futures = self.scenario, self.coder.dimensions, self.futures
-        # One array holds the state under trial, a copy of the real one, and each action's outcome.
-        # That lets the compiler see which parts of the physics the actions have in common.
+        # One array holds a copy of the state, and each action's outcome. That lets the compiler
+        # see which parts of the physics the actions have in common.
         for d in range(size):
-            futures[size + d] = observation.state[d]
+            futures[0, d] = observation.state[d]
         for action in range(scenario.actions):
             for d in range(size):
-                futures[d] = futures[size + d]
-            scenario.step(futures[:size], action, self.rng)
-            for d in range(size):
-                futures[(2 + action) * size + d] = futures[d]
+                futures[1 + action, d] = futures[0, d]
+            scenario.step(futures[1 + action], action, self.rng)
         beyond = here.copy()
         for action in range(scenario.actions):
-            future = futures[(2 + action) * size : (3 + action) * size]
+            future = futures[1 + action]
             self.future_tiles[0] = self.coder.encode(future)
             rows = self.links.between(observation.tiles, action, self.future_tiles[0])
             there = self.table.read(rows)
@@ -162,15 +160,14 @@ class Pheromone(Heuristic):
         if not (self.active and self.local_updates):
             return
         rho, joint = self.rho, self.links.joint
-        before = self.routes.pair(now if joint else max(now - 1, 0))
-        middle, after = self.routes.pair(now), self.routes.pair(now + 1)
+        before = now if joint else max(now - 1, 0)
         # Additive links share their middle, so their difference is half that of their far ends.
-        gap = (self.latest - self.table.strength(before)) * (1.0 if joint else 0.5)
+        gap = (self.latest - self.table.strength(self.routes.pair(before))) * (1.0 if joint else 0.5)
         gain = (1.0 - rho) * self.per_layer * abs(gap)
-        if gap > TIE * self.latest:
-            self.table.blend(before, rho, gain)
-        else:
-            self.table.blend(after, rho, gain)
+        # Either is as likely to be the weaker, so a branch would be unpredictable.
+        weaker = now + 1 - (gap > TIE * self.latest) * (now + 1 - before)
+        self.table.blend(self.routes.pair(weaker), rho, gain)
+        middle = self.routes.pair(now)
         self.table.blend(middle, rho if joint else rho * rho, 0.0 if joint else rho * gain)
 
     def end_episode(self, episode: Episode) -> None:
