@@ -93,7 +93,7 @@ def overruled(q: Vector, preferences: Vector, action: int, allowed: Mask) -> flo
     """The chance that the best action by Q, with ties broken at random, is not the preferred."""
     greedy = near(q, best_score(q, allowed), NOISE) & allowed
     if count(greedy) <= 1:
-        return 1.0 - greedy[action]
+        return 1.0 - bool(greedy[action])
     return count(greedy & ~best_actions(preferences, allowed, NOISE)) / count(greedy)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,7 +42,8 @@ class RankedCell:
     win_share: float = math.nan  # how often it is that, when trials are resampled
     is_shared: bool = False  # its setting is its case's best for all tasks at once
     rerun: RunDirectory | None = None  # a winner's run on fresh seeds
-    costs: NDArray[np.float64] | None = None  # if ranked: each trial's metric, the less the better
+    # If it is ranked: each trial's metric, the less the better.
+    costs: NDArray[np.float64] = field(default_factory=lambda: np.zeros(0))
 
     @property
     def ties_with_best(self) -> bool:
@@ -67,12 +68,16 @@ def obstacle_to_ranking(metric: str, cells: list[dict[str, Any]]) -> str | None:
     return None
 
 
-def rank(sweep: SweepDirectory, verified: bool = False) -> list[RankedCell]:
+def rank(
+    sweep: SweepDirectory, verified: bool = False, unchanged: Iterable[RankedCell] = ()
+) -> list[RankedCell]:
     """Every cell: task by task from the best down, and last those that cannot win.
 
-    A ranking needs only `trials.csv`; a `verified` one reads the episodes too.
+    A ranking needs only `trials.csv`; a `verified` one reads the episodes too. Cells of an earlier
+    ranking that are `unchanged` are not read again.
     """
-    cells, dropped = [_read(sweep, entry, verified) for entry in sweep.cells], sweep.dropped
+    known, dropped = {cell.entry.directory: cell for cell in unchanged}, sweep.dropped
+    cells = [_read(sweep, entry, verified, known.get(entry.directory)) for entry in sweep.cells]
     shared = set(map(tuple, sweep.manifest.get("shared", ())))
     tasks: dict[str, list[RankedCell]] = defaultdict(list)
     for cell in cells:
@@ -88,14 +93,17 @@ def rank(sweep: SweepDirectory, verified: bool = False) -> list[RankedCell]:
     return sorted(cells, key=lambda cell: (cell.rank is None, cell.task, cell.rank or 0))
 
 
-def _read(sweep: SweepDirectory, entry: CellEntry, verified: bool) -> RankedCell:
+def _read(
+    sweep: SweepDirectory, entry: CellEntry, verified: bool, known: RankedCell | None
+) -> RankedCell:
     try:
-        if not (run := sweep.cell_run(entry)):
+        if not (run := (known and known.run) or sweep.cell_run(entry)):
             return RankedCell(entry, "not started")
         rerun = sweep.winner_run(entry)
         for directory in filter(None, (run, rerun) if verified else ()):
             verify(directory)
-        cell = RankedCell(entry, "ok", "", run, summarise(run.trials, run.score), rerun=rerun)
+        summary = (known and known.summary) or summarise(run.trials, run.score)
+        cell = RankedCell(entry, "ok", "", run, summary, rerun=rerun)
     except UnreadableError as error:
         return RankedCell(entry, "damaged", str(error))
     if run.shortfall:
@@ -136,12 +144,10 @@ def _rank_task(cells: list[RankedCell], metric: str) -> None:
         sign = -1 if higher_is_better(metric, samples[name].score) else 1
         cell.costs = sign * np.fromiter(tested[name].values(), float)
         if cell.status == "ok":
-            cases[cell.entry.case].append((cell, cell.costs))
+            cases[cell.entry.case].append(cell)
     for rivals in cases.values():
-        rivals[0][0].wins = True
-        for (cell, _), share in zip(
-            rivals, win_shares([costs for _, costs in rivals]), strict=True
-        ):
+        rivals[0].wins = True
+        for cell, share in zip(rivals, win_shares([cell.costs for cell in rivals]), strict=True):
             cell.win_share = share
 
 

@@ -37,7 +37,7 @@ def task_contests(cells: list[RankedCell]) -> list[list[Entrant]]:
     """For each case and task, the cells that can still win."""
     contests = defaultdict(list)
     for cell in cells:
-        if cell.status == "ok" and cell.costs is not None:
+        if cell.status == "ok":
             contests[cell.entry.case, cell.task].append(Entrant([cell], cell.costs))
     return list(contests.values())
 
@@ -52,7 +52,7 @@ def shared_contests(cells: list[RankedCell]) -> list[list[Entrant]]:
     settings: dict[str, dict[str, list[Entrant]]] = defaultdict(lambda: defaultdict(list))
     for cell in cells:
         tasks[cell.entry.case].add(cell.task)
-        if cell.status == "ok" and cell.costs is not None:
+        if cell.status == "ok":
             pool = pools[cell.task]
             places = pool.searchsorted(cell.costs, "left") + pool.searchsorted(cell.costs, "right")
             key = json.dumps(setting_of(cell), sort_keys=True, default=str)
@@ -68,7 +68,7 @@ def _pools(cells: list[RankedCell]) -> dict[int, Floats]:
     """Each task's costs in rising order, as many from each cell, however long it raced."""
     by_task = defaultdict(list)
     for cell in cells:
-        if cell.costs is not None:
+        if cell.rank:
             by_task[cell.task].append(cell.costs)
     return {task: np.sort(stacked(rows), axis=None) for task, rows in by_task.items()}
 

@@ -61,9 +61,8 @@ def import_results(
     facts = {"settings": identified(data), "score": world.score, "extra_columns": []}
     writer = RunWriter.create(Folder(path := new_directory(Path(out), name)), data, **facts)
     for number, log in enumerate(logs, 1):
-        episodes, steps, *scores = map(float, score_episodes([log], len(log), world.score, limit))
-        row = TrialScores(number, 0, int(episodes), int(steps), *scores, math.nan)  # type: ignore[arg-type, call-arg]
-        row = row._replace(best_episode=int(row.best_episode))
+        scores = score_episodes([log], len(log), world.score, limit)
+        row = TrialScores.of(number, False, scores, math.nan)
         writer.append([FinishedTrial(row, encode_episodes(number, log), None)])
     writer.close(summary_rows)
     return Run(path)

@@ -31,6 +31,7 @@ class Sweeper:
         assert checked.sweep
         self.directory, self.checked, self.settings = directory, checked, checked.sweep
         self.pool, self.progress = pool, progress
+        self.ranking: list[RankedCell] = []  # as far as no round has changed its cells since
 
     def finish(self, is_resumed: bool = False) -> Sweep:
         directory = self.directory
@@ -42,10 +43,10 @@ class Sweeper:
                 self._add(proposals)
                 self._play()
             while self._raced < max(plan.config.trials for plan in self.checked.plans.values()):
-                dropped = sorted(directory.dropped | losers(rank(directory)))
+                dropped = sorted(directory.dropped | losers(self._rank()))
                 directory.update(dropped=dropped, raced=2 * self._raced)
                 self._play()
-            while recalled := reserves(ranking := rank(directory, verified=is_resumed)):
+            while recalled := reserves(ranking := self._rank(verified=is_resumed)):
                 directory.update(dropped=sorted(directory.dropped - recalled))
                 self._play()
             self._close(ranking, self._confirm(ranking))
@@ -61,8 +62,13 @@ class Sweeper:
             return math.inf
         return int(self.directory.manifest.get("raced", FIRST_TRIALS))
 
+    def _rank(self, verified: bool = False) -> list[RankedCell]:
+        self.ranking = rank(self.directory, verified, self.ranking)
+        return self.ranking
+
     def _play(self) -> None:
         directory, dropped = self.directory, self.directory.dropped
+        self.ranking = [cell for cell in self.ranking if cell.entry.directory in dropped]
         plans = {}
         for cell in directory.cells:
             if cell.directory not in dropped:
@@ -82,7 +88,7 @@ class Sweeper:
         searches = {s: tried for s, tried in self.checked.searched.items() if len(tried) < samples}
         if not searches:
             return []
-        places = {cell.entry.directory: cell.rank or math.inf for cell in rank(self.directory)}
+        places = {cell.entry.directory: cell.rank or math.inf for cell in self._rank()}
         seed = self.checked.plan.config.seed
         return [
             (search.number, point)

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import signal
 from collections.abc import Callable
 from typing import Annotated
@@ -51,6 +52,8 @@ def harl(
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Trials already use every core, and idle BLAS threads spin while the rest is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     open_streams()
     # Importing makes many lasting objects: sweeping them then, or at exit, only wastes time.
     gc.set_threshold(100_000)

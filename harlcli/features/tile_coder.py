@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -185,6 +186,13 @@ class TileCoder(Representation):
 
     def record(self) -> NDArray[np.void]:
         """The tiling as one NumPy record, for saving."""
+        record = self._first_record.copy()
+        record["offsets"] = self.offsets
+        return record
+
+    @cached_property
+    def _first_record(self) -> NDArray[np.void]:
+        """Only the offsets change from trial to trial."""
         values = {name: np.asarray(getattr(self, name)) for name in RECORDED}
         dtype = [(name, value.dtype, value.shape) for name, value in values.items()]
         return np.array(tuple(values.values()), dtype)

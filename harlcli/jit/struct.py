@@ -133,6 +133,7 @@ class Struct:
     fields: ClassVar[dict[str, Field]] = {}
     defaults: ClassVar[dict[str, Any]] = {}
     _uncompilable: ClassVar[list[str]] = []
+    _nested: ClassVar[list[str]] = []
 
     def __init_subclass__(cls) -> None:
         hints = get_type_hints(cls, include_extras=True)
@@ -143,6 +144,7 @@ class Struct:
         cls.fields = {
             name: field_for(cls, name, hints[name], i * FIELD_BYTES) for i, name in enumerate(names)
         }
+        cls._nested = [name for name, field in cls.fields.items() if field.kind is Kind.STRUCT]
         for name, field in cls.fields.items():
             setattr(cls, name, field)
 
@@ -177,20 +179,21 @@ class Struct:
             else:
                 getattr(owner, name)[...] = snapshot[path]
 
-    def descendants(self) -> Iterator["Struct"]:
-        return (struct for _, struct in self._walk("", set()) if struct is not self)
+    def descendants(self) -> list["Struct"]:
+        return [struct for _, struct in self._walk()[1:]]
 
-    def _walk(self, prefix: str, seen: set[int]) -> Iterator[tuple[str, "Struct"]]:
+    def _walk(self) -> list[tuple[str, "Struct"]]:
         """This struct and those below it. One that is shared comes once, under its first path."""
-        if id(self) not in seen:
-            seen.add(id(self))
-            yield prefix, self
-            for name, field in self.fields.items():
-                if field.kind is Kind.STRUCT:
-                    yield from getattr(self, name)._walk(f"{prefix}{name}.", seen)
+        found: dict[int, tuple[str, Struct]] = {}
+        ahead: list[tuple[str, Struct]] = [("", self)]
+        while ahead:
+            prefix, struct = entry = ahead.pop()
+            if found.setdefault(id(struct), entry) is entry:
+                ahead += [(f"{prefix}{n}.", getattr(struct, n)) for n in struct._nested[::-1]]
+        return list(found.values())
 
     def _leaves(self) -> Iterator[tuple[str, "Struct", str]]:
-        for prefix, struct in self._walk("", set()):
+        for prefix, struct in self._walk():
             for name, field in struct.fields.items():
                 if field.kind not in (Kind.STRUCT, Kind.FIXED):
                     yield prefix + name, struct, name

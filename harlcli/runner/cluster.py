@@ -71,7 +71,8 @@ class Cluster:
     def submit(self, batches: list[Batch]) -> Future[list[Outcome]]:
         # Workers share no files with the run, so their episodes travel in the checkpoints.
         batches = [
-            Batch(job, [spec._replace(spool=None) for spec in specs]) for job, specs in batches
+            Batch(job, [spec._replace(spool=None, agent_file=None) for spec in specs])
+            for job, specs in batches
         ]
         # Bound into the function, so that Dask does not search the batches for futures.
         future: Future[list[Outcome]] = self.executor.submit(_Task(batches, 3 * self.task_seconds))

@@ -32,7 +32,7 @@ class Pool(Protocol):
 
 
 class Threads:
-    task_seconds = 0.1
+    task_seconds = 0.2
 
     def __init__(self, workers: int) -> None:
         self.workers, self.halt = workers, zeros(1, np.uint8)

@@ -169,9 +169,8 @@ class Recording(Work):
     def spec(self, trial: int) -> TrialSpec:
         assert self.writer
         source, start = source_arrays(self.sources, trial), agent_for(self.plan.start, trial)
-        return TrialSpec(
-            trial, source, start, self.writer.checkpoint(trial), self.writer.spool_file(trial)
-        )
+        files = self.writer.spool_file(trial), self.writer.agent_file(trial)
+        return TrialSpec(trial, source, start, self.writer.checkpoint(trial), *files)
 
     def record(self, outcome: Outcome) -> None:
         assert self.writer

@@ -78,13 +78,24 @@ def encode_evaluations(trial: int, evaluations: NDArray[np.float64]) -> bytes:
 
 def _encode_rows(cells: NDArray[np.float64]) -> bytes:
     """NaN becomes an empty cell."""
-    # A JSON matrix is CSV but for its brackets, and orjson writes one over four times as fast as
-    # `csv.writer` or `np.savetxt` writes the rows.
-    matrix = orjson.dumps(np.ascontiguousarray(cells), option=orjson.OPT_SERIALIZE_NUMPY)
-    rows = matrix[2:-1] + b",["
-    if b"n" in rows:
-        rows = rows.replace(b"null", b"")
-    return rows.replace(b".0]", b"]").replace(b".0,", b",").replace(b"],[", b"\n")
+    # A JSON list is CSV but for its ends of lines, and orjson writes one many times as fast as
+    # `csv.writer` or `np.savetxt` would. Whole numbers are quickest, and need no `.0`, so they make
+    # a template, with two digits kept for the `%b` of each other number.
+    numbers = cells.ravel()
+    with np.errstate(invalid="ignore"):
+        whole = numbers.astype(np.int64)
+    others = np.flatnonzero(whole != numbers)
+    whole[others] = 10
+    text = np.frombuffer(template := bytearray(_listed(whole) + b","), np.uint8)
+    ends, width = np.flatnonzero(text == ord(",")), cells.shape[1]
+    text[ends[width - 1 :: width]] = ord("\n")
+    text[ends[others] - 2], text[ends[others] - 1] = b"%b"
+    spelled = _listed(numbers[others]).replace(b"null", b"").split(b",")
+    return bytes(template) % tuple(spelled[: len(others)])
+
+
+def _listed(numbers: NDArray[Any]) -> bytes:
+    return orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
 
 
 def decode_rows(lines: str, dtype: np.dtype[Any]) -> Records:

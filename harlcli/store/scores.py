@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,17 @@ class TrialScores(NamedTuple):
     mean: float
     final: float
     optimum: float
+
+    @classmethod
+    def of(cls, trial: int, diverged: bool, scores: Iterable[Any], optimum: float) -> Self:
+        """`scores` are the columns `FROM_EPISODES`."""
+        episodes, steps, total_return, successes, best, place, *rest = map(float, scores)
+        seconds_to_best, seconds, mean, final = rest
+        return cls(
+            *(trial, int(diverged), int(episodes), int(steps)),
+            *(total_return, successes, best, int(place)),
+            *(round(seconds_to_best, 9), round(seconds, 9), mean, final, optimum),
+        )
 
 
 TRIAL_DTYPE = np.dtype(list(TrialScores.__annotations__.items()))

@@ -1,7 +1,7 @@
 """A trial's episodes so far. Many go to a file, so that memory does not grow with them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -24,7 +24,12 @@ class EpisodeSpool:
     def __init__(self, file: Path | None, columns: int) -> None:
         self.file, self.columns = file, columns
         self.written = self.held = 0  # rows
-        self.logs: list[Log] = [np.zeros((0, columns))]
+        self.logs: list[Log] = []
+
+    @property
+    def nbytes(self) -> int:
+        """In memory."""
+        return self._bytes(self.held)
 
     def append(self, log: Log) -> None:
         self.logs.append(log)
@@ -36,7 +41,7 @@ class EpisodeSpool:
         """All the rows, cut in the same places however they were appended."""
         if self.written:
             self._flush()
-        held = np.concatenate(self.logs)
+        held = self._joined()
         for first in range(0, self.written + self.held, CHUNK_ROWS):
             if self.file and self.written:
                 size = min(CHUNK_ROWS, self.written - first) * self.columns
@@ -52,13 +57,13 @@ class EpisodeSpool:
         )
         if not (self.file and self.written):
             return b"".join(lines)
-        with _writing(encoded := self.file.with_suffix(".csv"), "wb") as file:
+        with writing(encoded := self.file.with_suffix(".csv"), "wb") as file:
             file.writelines(lines)
         self.file.unlink()
         return encoded
 
     def snapshot(self) -> Arrays:
-        return {"log.held": np.concatenate(self.logs), "log.written": np.array(self.written)}
+        return {"log.held": self._joined(), "log.written": np.array(self.written)}
 
     def restore(self, snapshot: Arrays) -> bool:
         """False if the file has lost rows since."""
@@ -70,23 +75,30 @@ class EpisodeSpool:
         self.held = len(self.logs[0])
         return True
 
+    def _joined(self) -> Log:
+        if len(self.logs) != 1:
+            self.logs = [np.concatenate([np.zeros((0, self.columns)), *self.logs])]
+        return self.logs[0]
+
     def _flush(self) -> None:
         if self.file:
-            with _writing(self.file, "ab") as file:
+            with suppress(OSError):  # opening the file then says why
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+            with writing(self.file, "ab") as file:
                 file.truncate(self._bytes(self.written))  # of what came after the last checkpoint
-                file.write(np.concatenate(self.logs).data)
+                file.write(self._joined().data)
             self.written += self.held
-            self.logs, self.held = [np.zeros((0, self.columns))], 0
+            self.logs, self.held = [], 0
 
     def _bytes(self, rows: int) -> int:
         return rows * self.columns * np.dtype(float).itemsize
 
 
 @contextmanager
-def _writing(path: Path, mode: str) -> Iterator[IO[bytes]]:
+def writing(path: Path | str, mode: str) -> Iterator[IO[bytes]]:
+    """A worker's file."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open(mode) as file:
+        with open(path, mode) as file:  # noqa: PTH123
             yield file
     except OSError as error:
         raise SpoolError(f"{path}: {error.strerror}") from error

@@ -64,7 +64,12 @@ class RunWriter:
         checkpoints = (self.path / CHECKPOINTS).glob("trial-*.npz") if folder.held is None else ()
         self.paused = {int(file.stem.removeprefix("trial-")) for file in checkpoints}
         self.opened_at = time.monotonic()
+        self._make_room()
         self.note()
+
+    def _make_room(self) -> None:
+        if self.folder.held is None:
+            (self.path / AGENTS).mkdir(exist_ok=True)
 
     @classmethod
     def create(cls, folder: Folder, config: dict[str, Any], **facts: Any) -> Self:
@@ -83,8 +88,6 @@ class RunWriter:
         folder, settings = self.folder, self.manifest["settings"]
         if self._has_outgrown_memory(trials):
             self.put_on_disk()
-        if folder.held is None:
-            (self.path / AGENTS).mkdir(exist_ok=True)
         for trial in trials:
             if trial.agent:
                 folder.write(trial_file(AGENTS, trial.scores.trial), trial.agent)
@@ -115,6 +118,7 @@ class RunWriter:
             if self.manifest["ended"] is None:
                 write_manifest(self.folder, self.manifest)
             put_on_disk(self.folder)
+            self._make_room()
 
     def note(self, **facts: Any) -> None:
         self.manifest |= facts
@@ -137,6 +141,10 @@ class RunWriter:
             with suppress(*DAMAGE):
                 return decode_arrays(self.folder.read(trial_file(CHECKPOINTS, trial)))
         return None
+
+    def agent_file(self, trial: int) -> str | None:
+        """As text, since making a `Path` for every trial takes a share of the quickest."""
+        return f"{self.path}/{trial_file(AGENTS, trial)}" if self.folder.held is None else None
 
     def spool_file(self, trial: int) -> Path:
         return self.path.joinpath(CHECKPOINTS, f"{trial}.log")

@@ -162,7 +162,9 @@ class Pheromone(Heuristic):
         rho, joint = self.rho, self.links.joint
         before = now if joint else max(now - 1, 0)
         # Additive links share their middle, so their difference is half that of their far ends.
-        gap = (self.latest - self.table.strength(self.routes.pair(before))) * (1.0 if joint else 0.5)
+        gap = (self.latest - self.table.strength(self.routes.pair(before))) * (
+            1.0 if joint else 0.5
+        )
         gain = (1.0 - rho) * self.per_layer * abs(gap)
         # Either is as likely to be the weaker, so a branch would be unpredictable.
         weaker = now + 1 - (gap > TIE * self.latest) * (now + 1 - before)
