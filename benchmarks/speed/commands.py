@@ -26,7 +26,7 @@ def startup() -> Rows:
         )
         found["`harl check`"] = cost(*HARL, "check", RUN[-1], repeats=5)
         found["`harl eval`"] = cost(*HARL, "eval", *(out / "few").iterdir(), repeats=3)
-        for seed in (1, 2, 3):
+        for seed in (1, 2, 4):
             cost(*RUN, f"seed={seed}", f"heuristic.psi=0.{seed}", "--out", out / "few")
         found["`harl report`, 4 runs"] = cost(*HARL, "report", out / "few", repeats=5)
         found["`harl report --html`, 4 runs"] = cost(

@@ -5,12 +5,15 @@ import math
 import re
 import textwrap
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from harlcli.analysis.figures.options import Limits
 
@@ -76,7 +79,22 @@ def literal(text: str, width: int = 40) -> str:
 def encode(figure: Figure, kind: str, dpi: int = DPI) -> bytes:
     """As a png, pdf or svg file."""
     file = io.BytesIO()
-    with matplotlib.rc_context(SAVING), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+    with _drawing():
         figure.savefig(file, format=kind, dpi=dpi, metadata=UNDATED.get(kind))
     return file.getvalue()
+
+
+def pixels(figure: Figure, dpi: int) -> Image.Image:
+    """`savefig` would draw it twice, once only to lay it out."""
+    figure.set_dpi(dpi)
+    with _drawing():
+        canvas: Any = FigureCanvasAgg(figure)
+        content, size = canvas.print_to_buffer()
+    return Image.frombytes("RGBA", size, content)
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    with matplotlib.rc_context(SAVING), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield

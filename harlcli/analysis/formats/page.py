@@ -1,10 +1,13 @@
 """A report as one HTML file that needs nothing else."""
 
 import base64
+import io
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import jinja2
+from PIL import Image
 
 from harlcli.analysis.aggregate_tables import aggregate_tables
 from harlcli.analysis.contents import ReportContents
@@ -15,7 +18,7 @@ from harlcli.analysis.figures.selection import (
     sweep_figures,
     task_figures,
 )
-from harlcli.analysis.figures.style import encode
+from harlcli.analysis.figures.style import pixels
 from harlcli.analysis.metrics import METRICS
 from harlcli.analysis.report_tables import problem_tables, ranking_tables, task_tables
 from harlcli.analysis.tables import Table
@@ -77,14 +80,20 @@ def page(contents: ReportContents, options: FigureOptions) -> str:
 
 
 def _images(exhibits: Iterable[CaptionedFigure]) -> list[dict[str, Any]]:
+    with ThreadPoolExecutor(1) as compressor:  # it works while the next figure is drawn
+        images = [
+            (caption, figure.get_figwidth(), compressor.submit(_png, pixels(figure, DPI)))
+            for _, caption, figure in exhibits
+        ]
     return [
-        {
-            "caption": caption,
-            "width": round(figure.get_figwidth() * CSS_DPI),
-            "png": base64.b64encode(encode(figure, "png", DPI)).decode(),
-        }
-        for _, caption, figure in exhibits
+        {"caption": caption, "width": round(inches * CSS_DPI), "png": png.result()}
+        for caption, inches, png in images
     ]
+
+
+def _png(image: Image.Image) -> str:
+    image.convert("RGB").save(file := io.BytesIO(), "png")
+    return base64.b64encode(file.getvalue()).decode()
 
 
 def _provenance(directories: Iterable[RunDirectory | SweepDirectory]) -> Table:

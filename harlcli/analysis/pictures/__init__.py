@@ -35,6 +35,7 @@ __all__ = [
 ]
 
 SIZE = (5.0, 4.4)  # inches
+PHASE_PLANE = (0.16, 0.11, 0.62, 0.79)  # left, bottom, width and height, with room for a colour bar
 
 
 def pictures(run: RunDirectory) -> list[tuple[str, Figure]]:
@@ -74,16 +75,22 @@ def _of_grid(run: RunDirectory, trial: int, agent: Arrays) -> dict[str, Figure]:
 
 def _of_car(run: RunDirectory, trial: int, agent: Arrays) -> dict[str, Figure]:
     drawn: dict[str, Figure] = {}
-    draw_car_values(_panel(drawn, "Values"), agent)
+    draw_car_values(_plane(drawn, "Values"), agent)
     if advised := advised_agent(run, trial):
-        draw_car_policy(_panel(drawn, "Greedy actions with advice, as it plays"), advised)
+        draw_car_policy(_plane(drawn, "Greedy actions with advice, as it plays"), advised)
     else:
-        draw_car_policy(_panel(drawn, "Greedy policy of Q alone"), agent)
+        draw_car_policy(_plane(drawn, "Greedy policy of Q alone"), agent)
     if "pheromone" in agent:
-        draw_car_pheromone(_panel(drawn, "Pheromone"), agent)
+        draw_car_pheromone(_plane(drawn, "Pheromone"), agent)
     return drawn
 
 
 def _panel(drawn: dict[str, Figure], title: str) -> Axes:
     drawn[title] = Figure(SIZE, layout="compressed")
     return drawn[title].add_subplot()
+
+
+def _plane(drawn: dict[str, Figure], title: str) -> Axes:
+    """Its ticks are always the same, and laying it out would take as long as drawing it."""
+    drawn[title] = Figure(SIZE)
+    return drawn[title].add_axes(PHASE_PLANE)
