@@ -1,16 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test smoke oldest lint bench soak paper textbook heuristics advice recipes defaults reference
+.PHONY: run test slow oldest lint bench soak paper textbook heuristics advice recipes defaults reference
 
 run: .venv/runs  ## the paper's headline experiment
 	$(BIN)/harl run configs/mcar_backward.yaml
 
 test: .venv/develops
-	$(BIN)/pytest -n auto --ignore tests/test_smoke.py
+	$(BIN)/pytest -n auto -m "not slow"
 
-smoke: .venv/develops  ## every shipped config, shrunk, through the real command
-	$(BIN)/pytest -n auto tests/test_smoke.py
+slow: .venv/develops  ## the other tests, with the manual's examples and every shipped config
+	$(BIN)/pytest -n auto -m slow
 
 oldest: .venv-oldest/ready  ## a quick part of the tests, on the lowest versions allowed; needs Python 3.11
 	.venv-oldest/bin/python -m pytest -n auto tests/test_compiler.py tests/test_format.py \

@@ -13,7 +13,7 @@ from harlcli.config.search import Range
 from harlcli.features import REPRESENTATIONS
 from harlcli.heuristics import HEURISTICS
 from harlcli.heuristics.mapping import View
-from harlcli.heuristics.settings import AdviceSettings, Budget
+from harlcli.heuristics.settings import Budget
 from harlcli.rates import Schedule
 from harlcli.scenarios import SCENARIOS
 from harlcli.scenarios.grid import Goal
@@ -24,10 +24,10 @@ from harlcli.settings import Settings
 PAGE = Path(__file__).with_name("config-reference.md")
 SCHEMA = json_schema()
 BLOCKS = {
-    "scenario": (SCENARIOS, [Goal, Legend, Rewards]),
-    "algorithm": (ALGORITHMS, [Schedule, Wheel]),
-    "tiling": (REPRESENTATIONS, []),
-    "heuristic": (HEURISTICS, [Budget, View]),
+    "scenario": (SCENARIOS, "mountain_car", [Goal, Legend, Rewards]),
+    "algorithm": (ALGORITHMS, "sarsa", [Schedule, Wheel]),
+    "tiling": (REPRESENTATIONS, "tiles", []),
+    "heuristic": (HEURISTICS, "static", [Budget, View]),
 }
 KINDS = {"number": "number", "integer": "whole number", "boolean": "true, false", "object": "block"}
 
@@ -55,18 +55,18 @@ def properties(model: type[Settings]) -> dict[str, Any]:
     return SCHEMA["$defs"].get(model.__name__.removesuffix("Settings"), SCHEMA)
 
 
-def section(title: str, model: type[Settings]) -> Iterator[str]:
-    """The keys that every heuristic shares stand under `static` alone."""
-    described, first = properties(model), HEURISTICS["static"]
-    is_later = issubclass(model, AdviceSettings) and model is not first
-    shared = properties(first)["properties"] if is_later else {}
-    is_top = model is ConfigFile
-    fields = {
-        key: field
-        for key, field in described["properties"].items()
-        if (is_top or key != "name") and field != shared.get(key)
-    }
-    also = " It also has the keys of [`static`](#name-static)." * is_later
+def section(
+    title: str, model: type[Settings], usual: type[Settings] | None = None
+) -> Iterator[str]:
+    """The keys that it shares with the `usual` kind of its block are only named."""
+    described, is_top = properties(model), model is ConfigFile
+    theirs = properties(usual)["properties"] if usual and usual is not model else {}
+    own = {key: field for key, field in described["properties"].items() if is_top or key != "name"}
+    fields = {key: field for key, field in own.items() if field != theirs.get(key)}
+    also = ""
+    if shared := [f"`{key}`" for key in own if key not in fields]:
+        name = theirs["name"]["enum"][0]
+        also = f" It takes {', '.join(shared)} as `{name}` does."
     yield from (title, "", described["description"] + also, "")
     if fields:
         yield from ("| Key | Default | Allowed | Meaning |", "|---|---|---|---|")
@@ -82,11 +82,11 @@ def section(title: str, model: type[Settings]) -> Iterator[str]:
 def page() -> Iterator[str]:
     yield from ("# Config reference", "", "Written from the schema by `make reference`.", "")
     yield from section("## Top level", ConfigFile)
-    for block, (registry, parts) in BLOCKS.items():
+    for block, (registry, usual, parts) in BLOCKS.items():
         yield from (f"## {block}", "")
         for model in registry.models:
             names = (name for name in registry.entries if registry[name] is model)
-            yield from section(f"### `name: {'`, `'.join(names)}`", model)
+            yield from section(f"### `name: {'`, `'.join(names)}`", model, registry[usual])
         for part in parts:
             yield from section(f"### {part.__name__}", part)
     yield from section("## evaluation", EvaluationSettings)

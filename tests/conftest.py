@@ -8,6 +8,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 CONFIGS = ROOT / "configs"
 HARL = [sys.executable, "-m", "harlcli"]
+not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX system")
+only_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux")
 
 
 @pytest.fixture(autouse=True)

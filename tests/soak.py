@@ -6,7 +6,6 @@ file system of its own, such as a tmpfs of 64 MB; otherwise a limit on file size
 
 import os
 import random
-import resource
 import shutil
 import signal
 import subprocess
@@ -73,7 +72,7 @@ def killed(job, out, delays):
         time.sleep(delay)
         process.kill()
         process.communicate()
-        hits += process.returncode == -signal.SIGKILL
+        hits += process.returncode == (1 if sys.platform == "win32" else -signal.SIGKILL)
         process = start(["resume", directory])
     errors = process.communicate()[1]
     assert process.returncode == 0, errors
@@ -88,6 +87,8 @@ def out_of_space(job, out, room):
         ballast.unlink()
         shutil.move(Path(disk, "runs"), out)
     else:
+        import resource
+
         limit = (resource.RLIMIT_FSIZE, (room, room))
         errors = finish([*job, "--out", out], code=1, preexec_fn=lambda: resource.setrlimit(*limit))
     assert "harl resume" in errors

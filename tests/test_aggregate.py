@@ -64,6 +64,7 @@ def test_tasks_whose_trials_go_together_are_redrawn_together():
     assert twice[:3] == pytest.approx(alone[:3])
 
 
+@pytest.mark.slow
 def test_a_method_that_diverges_is_named(tmp_path):
     cases = {
         "safe": {},
@@ -113,6 +114,7 @@ def test_scores_go_from_the_worst_trial_to_the_best_whichever_way_is_better(stud
     ]
 
 
+@pytest.mark.slow
 def test_every_format_leads_with_it(harl, study, tmp_path):
     def report(*options):
         return harl("report", study[0], "--baseline", "plain", *options).stdout
@@ -149,6 +151,7 @@ def test_anchors_and_the_metric_can_be_chosen(study, tmp_path):
         harlcli.report(out, metric="greedy")
 
 
+@pytest.mark.slow
 def test_what_is_not_shared_is_named_and_names_need_not_match(tmp_path):
     def run(name, size, heuristic="none"):
         config = {"name": name, "scenario": {"name": "maze", "size": size}, "heuristic": heuristic}

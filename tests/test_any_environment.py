@@ -47,6 +47,7 @@ EVERY_ACTION = {"alpha": 1, "epsilon": 1}
         ("nested", 3, [[1, 2], [0, 0.5, 1]]),
     ],
 )
+@pytest.mark.slow
 def test_actions_become_a_list_and_act_gives_the_environments_own(run, kind, bins, axes):
     agent = run(panel(kind, action_bins=bins), algorithm=EVERY_ACTION).agent()
     assert agent.values(0).tolist() == list(map(sum, itertools.product(*axes)))
@@ -61,6 +62,7 @@ def test_a_mask_has_a_flag_for_each_value_of_each_dial(run, mask):
     assert agent.act(0, mask).tolist() == [0, 1]
 
 
+@pytest.mark.slow
 def test_demonstrations_go_to_the_nearest_bin(run, tmp_path):
     (tmp_path / "demo.csv").write_text('state,action\n0,"[0.9, 2.2]"\n')
     cases = {"name": "cases", "file": tmp_path / "demo.csv", "apply": "control", "psi": 1}
@@ -132,6 +134,7 @@ def test_what_was_observed_otherwise_is_not_misread(run):
         )
 
 
+@pytest.mark.slow
 def test_a_wrapper_may_lie_beside_the_config(harl, tmp_path):
     (tmp_path / "mine.py").write_text(
         "import gymnasium\ndef halved(env):\n"
@@ -162,6 +165,7 @@ def test_a_wrapper_may_lie_beside_the_config(harl, tmp_path):
         ({"id": "mo_gymnasium:deep-sea-treasure-v0"}, "reward is a vector of 2.*LinearReward"),
     ],
 )
+@pytest.mark.slow
 def test_refusals(scenario, message):
     with pytest.raises(InputError, match=message):
         harlcli.check({"scenario": scenario})
@@ -172,6 +176,7 @@ def test_a_vector_reward_is_named_though_no_space_declares_it(run):
         run(LINE | {"wrappers": ["paired"]}).summary  # noqa: B018
 
 
+@pytest.mark.slow
 def test_neighbours_are_kept_with_the_file(harl, tmp_path):
     project = tmp_path / "project"
     (project / "rules").mkdir(parents=True)
@@ -208,6 +213,7 @@ def test_neighbours_are_kept_with_the_file(harl, tmp_path):
 # The real packages
 
 
+@pytest.mark.slow
 def test_minigrid_says_what_it_left_out_and_needs_no_file(harl, tmp_path):
     done = harl("run", "scenario.id=minigrid:MiniGrid-Empty-5x5-v0", "trials=2", "episodes=60")
     assert done.stderr.count("Left out of the observations, as not numbers: mission") == 1
@@ -218,6 +224,7 @@ def test_minigrid_says_what_it_left_out_and_needs_no_file(harl, tmp_path):
     assert sum(file.stat().st_size for file in found.path.rglob("*.npz")) < 500_000
 
 
+@pytest.mark.slow
 def test_doorkey_as_shipped_succeeds(tmp_path):
     found = harlcli.run(CONFIGS / "minigrid_doorkey.yaml", ["trials=1"], out=tmp_path, workers=1)
     assert harlcli.evaluate(found.path, 50, workers=1).summary["success_rate"].mean > 0.9
@@ -227,6 +234,7 @@ def test_doorkey_as_shipped_succeeds(tmp_path):
     ("name", "episodes", "least"),
     [("Pendulum-v1", 200, -500), ("MountainCarContinuous-v0", 100, 50)],
 )
+@pytest.mark.slow
 def test_binned_actions_learn_and_play_in_gymnasium_itself(run, name, episodes, least):
     found = run({"id": name}, episodes=episodes)
     assert found.config["scenario"]["action_bins"] == 5 and found.summary["final"].mean > least
@@ -235,12 +243,14 @@ def test_binned_actions_learn_and_play_in_gymnasium_itself(run, name, episodes, 
     assert action in env.action_space and action.dtype == np.float32
 
 
+@pytest.mark.slow
 def test_breakout_has_a_feature_for_each_number(run):
     found = run({"id": "MinAtar/Breakout-v1"}, episodes=2000)
     assert found.agent().arrays["weights"].shape == (1 + 400, 3)
     assert found.summary["final"].mean > 1  # random play gets about 0.4
 
 
+@pytest.mark.slow
 def test_highway_needs_no_bounds(harl, tmp_path):
     quick = "scenario.kwargs.config={vehicles_count: 4, duration: 3}"
     done = harl("run", "scenario.id=highway_env:highway-fast-v0", quick, "trials=1", "episodes=2")
@@ -249,6 +259,7 @@ def test_highway_needs_no_bounds(harl, tmp_path):
     assert f"{found.directory.manifest['probing_steps']} random steps" in done.stdout
 
 
+@pytest.mark.slow
 def test_a_vector_reward_runs_once_it_is_weighed(run):
     weigh = {"mo_gymnasium.wrappers.LinearReward": {"weight": [0, 2]}}  # the second is −1 a step
     found = run({"id": "mo_gymnasium:deep-sea-treasure-v0", "wrappers": [weigh]}, episodes=9)

@@ -27,6 +27,7 @@ def moves(played):
 
 
 @pytest.mark.parametrize("torques", [[-2, 0, 2], [-2, -1, 0, 1, 2]])
+@pytest.mark.slow
 def test_the_pendulum_matches_gymnasium(torques):
     env = gymnasium.make("Pendulum-v1").unwrapped
     scenario = built("Pendulum")

@@ -161,6 +161,7 @@ def run_configs(examples):
 @pytest.mark.parametrize(
     ("mode", "examples"), [("NUMBA_BOUNDSCHECK", 6), ("NUMBA_DISABLE_JIT", 150)]
 )
+@pytest.mark.slow
 def test_no_index_is_out_of_bounds(mode, examples):
     command = [
         sys.executable,

@@ -56,6 +56,7 @@ def test_a_time_limit_is_not_a_terminal_state(timeout, near_ten):
 @pytest.mark.parametrize(
     "kwargs", [{"actions": 2, "start": 10}, {"actions": 70, "mask": [0] * 66 + [1, 0, 1, 1]}]
 )
+@pytest.mark.slow
 def test_only_legal_actions_are_sent(kwargs):  # the environment asserts it
     saved, _ = play(
         plan(
@@ -89,6 +90,7 @@ def test_which_episodes_succeed(kwargs, rule, success):
     assert rows[:, 4].tolist() == [success] * 2
 
 
+@pytest.mark.slow
 def test_dying_fast_lays_no_pheromone():
     saved, rows = play(
         plan(
@@ -114,6 +116,7 @@ def test_no_time_limit_gets_a_default():
     assert rows[0, 2] == 1000
 
 
+@pytest.mark.slow
 def test_nested_observations_stay_distinct(tmp_path):
     run = harlcli.run(
         {"scenario": own("Nested"), "trials": 1, "episodes": 1500, "algorithm": {"epsilon": 1}},
@@ -133,6 +136,7 @@ def test_blackjack_is_tabular():
     assert (rows[:, 4] == (rows[:, 3] > 0)).all()
 
 
+@pytest.mark.slow
 def test_processes_repeat_one_worker_even_with_global_generators(tmp_path):
     config = {"scenario": own("Faulty"), "trials": 6, "episodes": 3}
     one, two = (
@@ -223,6 +227,7 @@ def test_a_missing_dependency_is_named(monkeypatch):
         harlcli.check({"scenario": scenario})
 
 
+@pytest.mark.slow
 def test_a_module_beside_the_config_travels_with_the_run(harl, tmp_path):
     (tmp_path / "mine.py").write_text(FILE.read_text())
     (tmp_path / "c.yaml").write_text(
@@ -233,6 +238,7 @@ def test_a_module_beside_the_config_travels_with_the_run(harl, tmp_path):
     assert "greedy" in harl("eval", *(tmp_path / "runs").iterdir()).stdout
 
 
+@pytest.mark.slow
 def test_a_crashing_cell_does_not_take_the_others_with_it(tmp_path):
     grid = {"scenario.kwargs.fault": ["fine", "crash", "also fine"]}
     config = {"scenario": own("Faulty"), "trials": 2, "episodes": 2, "sweep": {"grid": grid}}

@@ -135,6 +135,7 @@ for expression in {expressions}:
     ],
     ids=["constants", "overloads"],
 )
+@pytest.mark.slow
 def test_an_edit_to_another_module_gives_new_code(tmp_path, module, expressions, cached):
     probe = "import sys; sys.dont_write_bytecode = True" + READER.format(expressions=expressions)
     for value in (1, 2):
@@ -145,6 +146,7 @@ def test_an_edit_to_another_module_gives_new_code(tmp_path, module, expressions,
         assert len(list((tmp_path / "cache").iterdir())) == value * cached
 
 
+@pytest.mark.slow
 def test_a_plugin_sees_an_edited_enum(harl, tmp_path):
     (tmp_path / "walk.py").write_text(
         "from harlcli.plugin import Scenario\n"

@@ -103,6 +103,7 @@ def test_the_tree_finds_what_scipys_does(count, size):
         assert tree.nearest(padded, 0.99 * distance**2)[0] == NONE
 
 
+@pytest.mark.slow
 def test_it_takes_the_action_of_the_nearest_case_in_any_view(tmp_path):
     rng = np.random.default_rng(0)
     states = rng.uniform([-1.2, -0.07], [0.6, 0.07], (300, 2))

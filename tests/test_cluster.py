@@ -46,6 +46,7 @@ def dask(tmp_path_factory):
             process.wait()
 
 
+@pytest.mark.slow
 def test_an_environment_gives_the_local_result_on_threads_without_its_files(
     dask, tmp_path, monkeypatch
 ):
@@ -75,6 +76,7 @@ def test_an_environment_gives_the_local_result_on_threads_without_its_files(
     assert run.matrix("return").tolist() == expected
 
 
+@pytest.mark.slow
 def test_workers_get_the_users_files_and_a_lost_ones_trials_rerun(dask, tmp_path, monkeypatch):
     address, workers = dask
     (tmp_path / "c.yaml").write_text(

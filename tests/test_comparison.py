@@ -53,6 +53,7 @@ def test_an_agent_arrives_at_its_first_evaluation_at_the_threshold():
     assert Arrival.of(evaluations, threshold=10).steps == math.inf
 
 
+@pytest.mark.slow
 def test_the_comparison_is_rebuilt_from_the_runs_that_it_finds(tmp_path):
     command = [sys.executable, "-m", "benchmarks.heuristics", "lake", "--out", tmp_path]
     command += ["--planner", "heuristic=none", "--workers=1"]

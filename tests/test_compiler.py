@@ -92,6 +92,7 @@ class Operations(Struct):
 
 @pytest.mark.parametrize("width", [2, 12])
 @pytest.mark.parametrize("method", ["arithmetic", "masks", "assignment"])
+@pytest.mark.slow
 def test_vector_operations_give_what_numpy_gives(method, width):
     ours, numpys = Operations(width), Operations(width)
     compiled(ours, method)[0]()
@@ -123,6 +124,7 @@ def test_a_struct_with_two_paths_is_visited_once():
 @pytest.mark.parametrize(
     "config", ["mcar_backward", "mcar_trail", "custom/puddle"], ids=lambda name: Path(name).name
 )
+@pytest.mark.slow
 def test_interpreted_and_compiled_runs_agree(config, harl, tmp_path):
     file, small = CONFIGS / f"{config}.yaml", ["trials=1", "episodes=3", "scenario.max_steps=400"]
     harl("run", file, *small, "--out", "slow", NUMBA_DISABLE_JIT="1", HARL_CACHE_DIR="cache")

@@ -40,6 +40,7 @@ def test_probing_finds_bounds_that_do_not_depend_on_the_seed(settings):
     assert chosen(own("Drift", size=3), seed=5, **settings)["bounds"] == bounds
 
 
+@pytest.mark.slow
 def test_a_compiled_scenario_is_probed_too_and_its_steps_are_reported(harl, tmp_path):
     (tmp_path / "walk.py").write_text(
         "import math\nfrom harlcli.plugin import Scenario\n"
@@ -66,12 +67,14 @@ def test_groups_hold_every_dimension_and_in_a_few_every_pair(count):
 
 
 @pytest.mark.parametrize("learner", ["sarsa", "dyna_q"])
+@pytest.mark.slow
 def test_a_hashed_table_learns_as_a_whole_one_does(learner):
     config = {"scenario": {"name": "maze", "size": 7}, "algorithm": learner, "episodes": 15}
     hashed = plan(config | {"tiling": {"name": "tabular", "hash_size": 2**14}})
     assert outcomes(play(hashed)[1]) == outcomes(play(plan(config))[1])
 
 
+@pytest.mark.slow
 def test_binary_features_equal_a_dense_twin():
     alpha, gamma, decay = 0.5, 0.9, 0.9 * 0.8
     algorithm = {"name": "sarsa", "alpha": alpha, "gamma": gamma, "lambda": 0.8, "initial_value": 2}
@@ -97,6 +100,7 @@ def test_binary_features_equal_a_dense_twin():
     [{"algorithm": "dyna_q"}, {"algorithm": "actor_critic"}, {"heuristic": "count"}],
     ids=str,
 )
+@pytest.mark.slow
 def test_other_parts_work_on_binary_features(tmp_path, settings):
     config = {"scenario": own("Bits", size=40), "trials": 1, "episodes": 1500} | settings
     run = harlcli.run(config, ["algorithm.gamma=0"], out=tmp_path, workers=1)

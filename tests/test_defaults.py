@@ -45,6 +45,7 @@ class Wide(gymnasium.Env):
 """
 
 
+@pytest.mark.slow
 def test_an_environment_without_an_end_is_learned(tmp_path):
     (file := tmp_path / "torques.py").write_text(THREE_TORQUES)
     scenario = {"name": "gymnasium", "file": file, "id": "Torques-v0"}
@@ -52,6 +53,7 @@ def test_an_environment_without_an_end_is_learned(tmp_path):
     assert run.matrix("return")[:, -100:].mean() > -700  # random play gets about -1,200
 
 
+@pytest.mark.slow
 def test_a_task_that_pays_only_at_its_end_is_finished_soon(tmp_path):
     (file := tmp_path / "line.py").write_text(PAID_AT_THE_END)
     run = harlcli.run(

@@ -49,6 +49,7 @@ def assert_an_edit_is_noticed(config, file, *overrides):
 
 
 @pytest.mark.parametrize("place", ["project", "site-packages"])
+@pytest.mark.slow
 def test_an_edited_package(tmp_path, monkeypatch, place):
     package = tmp_path / place / "prizes"
     write(package / "__init__.py", PACKAGE)
@@ -71,6 +72,7 @@ def test_an_edited_package(tmp_path, monkeypatch, place):
         ),
     ],
 )
+@pytest.mark.slow
 def test_what_an_environment_imports_or_reads(tmp_path, monkeypatch, name, text, parts):
     write(file := tmp_path / "elsewhere" / name, text)  # a neighbour would be kept in the run
     monkeypatch.syspath_prepend(file.parent)
@@ -94,6 +96,7 @@ class Paid(Scenario):
 """
 
 
+@pytest.mark.slow
 def test_a_module_that_a_plugin_imports(harl, tmp_path, monkeypatch):
     write(
         money := tmp_path / "lib/money.py",
@@ -184,6 +187,7 @@ def test_edits_during_a_run(tmp_path, monkeypatch):
         ({"path": "levels"}, "levels/a/b.txt", "open(self.path + '/a/b.txt').read()"),
     ],
 )
+@pytest.mark.slow
 def test_a_data_file_is_kept_with_the_run(tmp_path, kwargs, file, reward):
     config = bandit.config(tmp_path, reward, kwargs, parameters="path")
     write(tmp_path / file, "1")

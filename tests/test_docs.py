@@ -29,6 +29,7 @@ def text(name):
 
 
 @pytest.mark.parametrize("name", sorted(name for name in PAGES if BLOCK.search(text(name))))
+@pytest.mark.slow
 def test_the_examples_run(name, harl, tmp_path):
     harl("init")
     environment = os.environ | {
@@ -69,6 +70,7 @@ def test_links_lead_somewhere(name):
             ]
 
 
+@pytest.mark.slow
 def test_the_new_learner_is_one_file_and_one_line(harl, tmp_path):
     package = shutil.copytree(ROOT / "harlcli", tmp_path / "harlcli")
     (code,) = re.findall(r"```py\n(.*?)```", text("architecture.md"), re.DOTALL)

@@ -60,6 +60,7 @@ def with_rule(rule, folder):
 
 
 @pytest.mark.parametrize("hook", LEARNERS)
+@pytest.mark.slow
 def test_a_plugin_learns_nothing_while_it_is_evaluated(hook, tmp_path):
     run = with_rule(LEARNERS[hook], tmp_path)
     assert harlcli.evaluate(run.path, 20).summary["success_rate"].mean == 0
@@ -89,6 +90,7 @@ def test_a_plugins_memory_serves_eval_and_act_alike(tmp_path):
         ["mcar_backward", "heuristic.links=joint", "heuristic.psi=0.9"],
     ],
 )
+@pytest.mark.slow
 def test_act_takes_the_actions_that_eval_takes(config, tmp_path):
     overrides = ["trials=1", "episodes=60", *config[1:]]
     agent = harlcli.run(CONFIGS / f"{config[0]}.yaml", overrides, out=tmp_path).agent()

@@ -116,6 +116,7 @@ def test_what_is_unclear_is_refused_and_nothing_is_written(tmp_path, text, messa
     assert not (tmp_path / "runs").exists()
 
 
+@pytest.mark.slow
 def test_it_stands_in_the_same_tables_unpaired_and_marked(harl, tmp_path):
     (tmp_path / "log.csv").write_text(lines("seed,gain", "{t},{r}"))
     for task in ("cartpole", "river_swim"):

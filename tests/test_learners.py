@@ -54,6 +54,7 @@ def test_n_step_sarsa(n):
 
 
 @pytest.mark.parametrize("name", ["n_step_sarsa", "double_q", "actor_critic"])
+@pytest.mark.slow
 def test_learners_on_tiles_with_advice(name):
     agree(
         TILED_CAR,
@@ -77,6 +78,7 @@ def test_dyna_q_replays_its_latest_steps_on_tiles():
 
 
 @pytest.mark.parametrize(("config", "steps"), [(LAKE, 4), (LAKE, 100), (MAZE, 3)])
+@pytest.mark.slow
 def test_prioritized_sweeping(config, steps):
     gamma = 0.9 if config is LAKE else 1  # whole numbers tie exactly in both
     options = f"planning_steps: {steps}, gamma: {gamma}, epsilon: 0.3"
@@ -126,6 +128,7 @@ def test_the_fourier_basis_scales_its_step_sizes(name, order, steps):
     ],
 )
 @pytest.mark.parametrize("config", [MAZE, TILED_CAR | {"heuristic": "static"}])
+@pytest.mark.slow
 def test_special_cases_reduce_exactly(special, plain, config):
     rates = "algorithm.alpha={start: 0.4, decay: 0.999, per: step}", "algorithm.epsilon=0.1"
     ours, theirs = (play(plan(config, f"algorithm={a}", *rates)) for a in (special, plain))
@@ -152,6 +155,7 @@ class Sarsa(Learner):
 """
 
 
+@pytest.mark.slow
 def test_a_users_learner_can_keep_traces_and_is_checked(tmp_path):
     (file := tmp_path / "sarsa.py").write_text(TRACED)
     ours = play(plan(TILED_CAR | {"algorithm": {"name": "custom", "file": file}}))
@@ -163,6 +167,7 @@ def test_a_users_learner_can_keep_traces_and_is_checked(tmp_path):
 
 
 @pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.slow
 def test_with_its_defaults_each_learns_is_saved_and_goes_on(name, tmp_path):
     config = {"scenario": {"name": "maze", "size": 6}, "algorithm": name, "trials": 3}
     run = harlcli.run(config, ["evaluation.every=100"], out=tmp_path, workers=1)
@@ -175,6 +180,7 @@ def test_with_its_defaults_each_learns_is_saved_and_goes_on(name, tmp_path):
     assert any("values" in f.name for f in harlcli.report(run.path).write_figures(tmp_path / "f"))
 
 
+@pytest.mark.slow
 def test_a_fourier_learner_takes_a_heuristic_with_tiles_of_its_own(tmp_path):
     overrides = ["tiling=fourier", "trials=1", "episodes=40"]
     run = harlcli.run(CONFIGS / "mcar_backward.yaml", overrides, out=tmp_path)

@@ -46,6 +46,7 @@ def environment(scenario):
     return env
 
 
+@pytest.mark.slow
 def test_the_windy_gridworld_is_the_textbooks(maze):
     scenario = maze(WINDY_GRID, wind=WIND)
     for walk in walks(scenario):
@@ -135,6 +136,7 @@ def test_options_that_change_nothing_give_the_plain_mazes_episodes(maze):
 
 
 @pytest.mark.parametrize("heuristic", ["none", {"name": "pheromone", "strategy": "forward"}])
+@pytest.mark.slow
 def test_only_real_steps_bring_the_change(maze, heuristic):
     scenario = maze("SG/..", "S./G.", change_step=25, max_steps=1)
     played = walks(scenario, heuristic=heuristic, episodes=50)

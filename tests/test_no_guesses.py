@@ -77,6 +77,7 @@ def test_rewards_do_not_say_what_succeeds(tmp_path, reward):
         harlcli.check(config, [needy, "scenario.success=terminated"])
 
 
+@pytest.mark.slow
 def test_a_plugin_that_reads_success_asks_for_it(tmp_path):
     (tmp_path / "wins.py").write_text(WINS)
     heuristic = f"heuristic={{name: custom, file: {tmp_path / 'wins.py'}}}"
@@ -142,6 +143,7 @@ def test_an_id_without_a_version(tmp_path):
         ("Box(0, 1, (2,))", "-9 if t == 200 else x", None, None),  # only the terminal state
     ],
 )
+@pytest.mark.slow
 def test_declared_bounds(tmp_path, space, second, tiling, problem):
     (tmp_path / "walk.py").write_text(WALK)
     kwargs = {"space": space, "second": second}
@@ -174,6 +176,7 @@ def test_a_plugins_declared_bounds(tmp_path, reach, problem):
         ("x: int | str = 1", "{x: auto}", "'auto'"),
     ],
 )
+@pytest.mark.slow
 def test_an_argument_takes_its_parameters_type(tmp_path, parameter, given, expected):
     config = bandit.config(tmp_path, f"self.x == {expected}", given, parameters=parameter)
     assert bandit.returns(config, "trials=1") == [[1] * 4]
@@ -208,6 +211,7 @@ def test_text_is_not_a_switch_or_a_number(tmp_path, text):
         ({"top": "import ctypes; ctypes.string_at(0)"}, "killed by SIGSEGV"),
     ],
 )
+@pytest.mark.slow
 def test_an_environment_that_ends_its_process_as_it_is_made(harl, tmp_path, parts, message):
     assert re.search(message, harl("run", bandit.config(tmp_path, **parts), code=2).stderr)
 
@@ -224,6 +228,7 @@ def test_a_plugin_that_quits(tmp_path):
     ("step", "message"),
     [("import ctypes; ctypes.string_at(0)", "killed by SIGSEGV"), ("os._exit(0)", "with code 0")],
 )
+@pytest.mark.slow
 def test_a_crash_is_a_failed_trial(harl, tmp_path, step, message):
     assert message in harl("run", bandit.config(tmp_path, step=step), "trials=1", code=1).stderr
     assert harlcli.load(*tmp_path.glob("runs/*")).directory.status == "failed"

@@ -30,6 +30,7 @@ def unpacked(sweep):
 
 @pytest.mark.parametrize("overrides", [PLAIN, RACE])
 @pytest.mark.parametrize("how", ["at once", "slowly", "with checkpoints", "interrupted"])
+@pytest.mark.slow
 def test_it_holds_the_same_files(overrides, how, packing, monkeypatch, tmp_path):
     if how == "with checkpoints":  # a play of the kernel ends after 4,096 episodes
         overrides = overrides | {"trials": 3, "episodes": 4100}
@@ -46,6 +47,7 @@ def test_it_holds_the_same_files(overrides, how, packing, monkeypatch, tmp_path)
     assert unpacked(sweep.path) == expected
 
 
+@pytest.mark.slow
 def test_a_large_sweep_writes_few_files(tmp_path):
     grid = {"algorithm.alpha": [n / 2000 for n in range(1, 1002)]}
     config = {"scenario": "maze", "trials": 1, "episodes": 1, "sweep": {"grid": grid}}

@@ -53,24 +53,28 @@ def test_it_finds_the_best_way_through_a_slippery_maze(trained):
     assert run.matrix()[:, 15:].mean() < 1.15 * run.trials["optimum"].mean()
 
 
+@pytest.mark.slow
 def test_it_learns_taxi_under_its_masks():
     _, rows = play(plan(toy_text("Taxi-v4", episodes=120)))
     assert rows[-60:, 3].mean() > 6.5  # the optimum is 7.9
 
 
 @pytest.mark.parametrize(("scenario", "least"), [("river_swim", 2.0), ("deep_sea", 0.85)])
+@pytest.mark.slow
 def test_it_explores_past_a_small_reward_or_a_small_cost(scenario, least, tmp_path):
     config = {"scenario": scenario, "heuristic": "planner", "trials": 30, "episodes": 100}
     run = harlcli.run(config, out=tmp_path, workers=1)
     assert run.matrix("return")[:, 50:].mean(axis=1).min() > least
 
 
+@pytest.mark.slow
 def test_it_does_not_try_every_action_of_a_large_table_whose_effects_differ(tmp_path):
     assert (
         benchmark_task("racetrack", tmp_path, trials=3).summary["mean"].mean < 22
     )  # of at best 8.5
 
 
+@pytest.mark.slow
 def test_it_expects_an_unseen_state_to_end_the_episode_where_others_have(tmp_path):
     config = {"scenario": {"name": "gymnasium", "id": "Blackjack-v1"}, "heuristic": "planner"}
     run = harlcli.run(config, ["trials=6"], out=tmp_path, workers=1)
@@ -83,12 +87,14 @@ def benchmark_task(name, tmp_path, **settings):
     return harlcli.run(config, out=tmp_path, workers=1)
 
 
+@pytest.mark.slow
 def test_a_table_of_costs_without_a_goal_is_not_searched_for_ever(tmp_path):
     run = benchmark_task("maintenance", tmp_path, trials=2, episodes=60)
     assert run.matrix("return")[:, 30:].mean() > -70  # the optimum is −52.5
     assert harlcli.evaluate(run.path, 20, workers=1).summary["return"].mean > -70
 
 
+@pytest.mark.slow
 def test_its_memory_does_not_exaggerate_rare_outcomes():
     file = CONFIGS.parent / "benchmarks/heuristics/scenarios/glucose.py"
     config = {"scenario": {"name": "custom", "file": file}, "heuristic": "planner"}
@@ -98,6 +104,7 @@ def test_its_memory_does_not_exaggerate_rare_outcomes():
     assert meals.mean() == pytest.approx(0.04, abs=0.008)
 
 
+@pytest.mark.slow
 def test_its_proven_values_solve_the_bellman_equations_of_its_model():
     planner = played(toy_text("FrozenLake-v1", episodes=100), "heuristic.effort=100")
     model, states = planner.model, planner.model.sink
@@ -126,6 +133,7 @@ def test_its_proven_values_solve_the_bellman_equations_of_its_model():
     assert planner.proven_values == pytest.approx(values, abs=0.01)
 
 
+@pytest.mark.slow
 def test_through_gymnasium_it_needs_no_bounds_and_plans_within_the_masks(harl, tmp_path):
     config = f"scenario: {{name: gymnasium, file: '{DATA / 'dial.py'}'}}\nheuristic: planner"
     (tmp_path / "dial.yaml").write_text(config)
@@ -149,6 +157,7 @@ def test_through_gymnasium_it_needs_no_bounds_and_plans_within_the_masks(harl, t
         ("stakes", True, 60, 2000),
     ],
 )
+@pytest.mark.slow
 def test_it_does_not_stop_looking_too_soon(task, is_table, episodes, best, tmp_path):
     scenario = {"name": "gymnasium", "file": DATA / "corridors.py", "max_steps": 50}
     scenario["kwargs"] = {"task": task, "is_table": is_table}
@@ -221,6 +230,7 @@ def test_saved_agents_play_well_and_can_be_continued(task, trained, tmp_path):
     assert more.summary["mean"].mean < 1.2 * late
 
 
+@pytest.mark.slow
 def test_act_repeats_an_episode_of_evaluation_whatever_came_before(trained):
     agent = trained["mcar"].agent(1)
     for episode in reversed(agent.play(3)):

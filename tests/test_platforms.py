@@ -1,5 +1,6 @@
 """What differs on other people's machines, as far as this one can stand in for them."""
 
+import contextlib
 import errno
 import os
 import subprocess
@@ -7,8 +8,10 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
-from conftest import CONFIGS
+import soak
+from conftest import CONFIGS, not_on_windows
 
 import harlcli
 from harlcli.runner import machine
@@ -44,7 +47,7 @@ def test_a_control_groups_limits_hold(tmp_path, monkeypatch, membership):
     assert machine.available_cores() == 3 and 0 < machine.available_memory() < 6e9
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no flock")
+@not_on_windows
 @pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS])
 def test_a_file_system_without_locks_still_admits_one_writer(tmp_path, monkeypatch, code):
     def refuse(*_):
@@ -67,6 +70,32 @@ def test_pyyaml_needs_no_libyaml(tmp_path):
         [sys.executable, "-c", script, "run", CONFIGS / "mcar_sarsa.yaml", *size], check=True
     )
     assert not harlcli.report(tmp_path).problems
+
+
+def test_workers_do_not_outlive_a_killed_parent(tmp_path):
+    endless = ["run", CONFIGS / "custom/corridor.yaml", "trials=2", "episodes=1e7", "--workers=2"]
+    process, _ = soak.launched(endless, tmp_path)
+    workers = psutil.Process(process.pid).children()
+    process.kill()
+    assert workers and not psutil.wait_procs(workers, timeout=60)[1]
+
+
+def test_redirected_output_is_utf8(harl):
+    harl("run", CONFIGS / "mcar_sarsa.yaml", "trials=2", "episodes=1", "name=SARSA(λ)")
+    assert "SARSA(λ)" in harl("report", "runs", "--format=markdown").stdout
+
+
+def test_a_run_ends_while_another_program_has_its_episodes_open(tmp_path, monkeypatch):
+    with contextlib.ExitStack() as stack:
+        append = RunWriter.append
+
+        def out_of_order(writer, trials):
+            stack.enter_context((writer.path / "episodes.csv").open())
+            append(writer, trials[::-1])
+
+        monkeypatch.setattr(RunWriter, "append", out_of_order)
+        run = harlcli.run(CONFIGS / "mcar_sarsa.yaml", ["trials=30", "episodes=3"], out=tmp_path)
+    assert harlcli.load(run.path).matrix().shape == (30, 3)
 
 
 def test_a_run_ends_though_its_episodes_cannot_be_replaced(tmp_path, monkeypatch):

@@ -117,6 +117,7 @@ def run(file, out, trials=1, **params):
     return harlcli.run({"scenario": scenario, "trials": trials, "episodes": 1}, out=out, workers=1)
 
 
+@pytest.mark.slow
 def test_what_loses_nothing_is_allowed(faulty, tmp_path):
     assert run(faulty, tmp_path).matrix("return").item() == 10
 
@@ -196,6 +197,7 @@ REFUSED = [
 
 
 @pytest.mark.parametrize(("parts", "message"), REFUSED)
+@pytest.mark.slow
 def test_what_would_be_ignored_or_altered_is_refused(plain, parts, message):
     with pytest.raises(InputError, match=message) as refusal:
         check(plain(**parts))
@@ -257,6 +259,7 @@ class Used(Scenario):
 """
 
 
+@pytest.mark.slow
 def test_members_mean_what_they_do_in_python(tmp_path):
     (tmp_path / "used.py").write_text(USED)
     for tip in (1, 1, 2):
@@ -284,5 +287,6 @@ def test_a_step_that_changes_its_fields_is_no_model(plain, parts):
         check(plain(**parts), heuristic=FORWARD)
 
 
+@pytest.mark.slow
 def test_a_step_that_only_reads_them_is_one(plain):
     check(plain(**ARRAY, start="self.a[0] += 1", step="state[:] = self.a"), heuristic=FORWARD)

@@ -72,16 +72,19 @@ def test_a_heuristic_without_weight_changes_nothing():
     assert outcomes(advised[1]) == outcomes(play(plan("mcar_sarsa", "episodes=10"))[1])
 
 
+@pytest.mark.slow
 def test_fields_take_params_and_start_afresh_in_each_trial(walk, tmp_path):
     run = harlcli.run(walk(tip=0.5), out=tmp_path, workers=1)
     assert run.matrix("return").tolist() == [[10.5, 13.5]] * 3
 
 
+@pytest.mark.slow
 def test_an_edit_is_never_served_stale(walk):
     assert play(plan(walk()))[1][0, 3] == 9
     assert play(plan(walk("PAY = 2.0", "PAY = 3.0")))[1][0, 3] == 12
 
 
+@pytest.mark.slow
 def test_nor_is_a_constant_from_outside_the_file(walk, harl, tmp_path):
     walk("PAY = 2.0", "import os; PAY = float(os.environ['PAY'])")
     (tmp_path / "c.yaml").write_text(
@@ -127,6 +130,7 @@ def test_nor_is_a_constant_from_outside_the_file(walk, harl, tmp_path):
         ),
     ],
 )
+@pytest.mark.slow
 def test_mistakes_get_a_short_message(walk, old, new, message):
     with pytest.raises(InputError, match=message) as refusal:
         harlcli.check(walk(old, new))
@@ -138,11 +142,13 @@ def test_an_unknown_param(walk):
         harlcli.check(walk(tipp=1))
 
 
+@pytest.mark.slow
 def test_an_index_error_fails_the_trials(walk, tmp_path):
     run = harlcli.run(walk("np.zeros(4)", "np.zeros(2)"), out=tmp_path)
     assert re.search(r"3 failed: \S*walk.py:24: IndexError", run.directory.shortfall)
 
 
+@pytest.mark.slow
 def test_advice_that_is_no_action_fails_the_trials(tmp_path):
     (tmp_path / "h.py").write_text(
         (CONFIGS / "custom/momentum.py").read_text().replace("0, 2", "0, 3")
@@ -155,6 +161,7 @@ def test_advice_that_is_no_action_fails_the_trials(tmp_path):
     assert "neither one of the scenario's actions" in run.directory.shortfall
 
 
+@pytest.mark.slow
 def test_returning_nothing_is_no_advice(tmp_path):
     rule = (CONFIGS / "custom/momentum.py").read_text().replace("return NO_ADVICE", "return")
     (tmp_path / "h.py").write_text(rule)

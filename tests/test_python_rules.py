@@ -46,6 +46,7 @@ def run(tmp_path):
     return start
 
 
+@pytest.mark.slow
 def test_it_sees_the_task_and_the_learner_and_is_the_same_uncompiled(run):
     car, changes = CONFIGS / "mcar_sarsa.yaml", {"trials": 2, "episodes": 3}
     fast, slow = (
@@ -62,6 +63,7 @@ def test_it_sees_the_task_and_the_learner_and_is_the_same_uncompiled(run):
         assert -1000 < saved["rule.least"] < -10
 
 
+@pytest.mark.slow
 def test_on_the_fourier_basis_it_sees_the_values_of_the_features(run):
     body = """
     error: float = 0.0
@@ -75,6 +77,7 @@ def test_on_the_fourier_basis_it_sees_the_values_of_the_features(run):
     assert 0 < run(body, config).agent().arrays["rule.error"] < 1e-3
 
 
+@pytest.mark.slow
 def test_members_of_the_same_names_stay_the_plug_ins_own(run):
     body = """
     actions: int = 2
@@ -136,6 +139,7 @@ def test_plain_python_may_use_anything_and_its_results_repeat(run):
         assert list(map(agent.act, episode.states[:-1])) == episode.actions.tolist()
 
 
+@pytest.mark.slow
 def test_plain_python_gives_a_potential_beside_a_users_environment(run):
     corridor = {"scenario": {"name": "gymnasium", "file": CONFIGS / "custom/corridor.py"}}
     body = "def potential(self, state): return {n: n - 9 for n in range(9)}[state[0]] * 2"
@@ -156,6 +160,7 @@ def test_plain_python_gives_a_potential_beside_a_users_environment(run):
         ("def score(self, state, scores, rng): scores[0] = np.nan", "not finite"),
     ],
 )
+@pytest.mark.slow
 def test_a_failure_in_plain_python_fails_the_trial_with_its_cause(run, body, message):
     with pytest.raises(HarlError, match=message):
         run(body, compile=False).summary  # noqa: B018

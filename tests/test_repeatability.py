@@ -14,6 +14,7 @@ import harlcli
 COUNTING = [[1, 2, 3, 4]] * 3
 
 
+@pytest.mark.slow
 def test_a_slow_trial_keeps_its_environment(tmp_path):
     config = bandit.config(tmp_path, "self.episodes", step="time.sleep(0.7)")
     assert bandit.returns(config, "trials=1") == COUNTING[:1]
@@ -33,6 +34,7 @@ def test_a_slow_trial_keeps_its_environment(tmp_path):
         },
     ],
 )
+@pytest.mark.slow
 def test_nothing_is_left_over_from_another_trial(tmp_path, monkeypatch, parts):
     (tmp_path / "tally.py").write_text("SEEN = []")
     monkeypatch.syspath_prepend(tmp_path)
@@ -60,6 +62,7 @@ def test_nor_in_a_class_from_a_notebook(tmp_path):
         {"step": "random.seed()", "reward": "random.random() + np.random.default_rng().random()"},
     ],
 )
+@pytest.mark.slow
 def test_generators_without_a_seed_get_the_trials(tmp_path, parts):
     config = bandit.config(tmp_path, **parts)
     first = bandit.returns(config)
@@ -67,6 +70,7 @@ def test_generators_without_a_seed_get_the_trials(tmp_path, parts):
     assert len({row[0] for row in first + bandit.returns(config, "seed=1")}) == 6
 
 
+@pytest.mark.slow
 def test_sets_of_strings_keep_their_order(harl, tmp_path):
     config = bandit.config(tmp_path, "hash('left') % 1000003")
     for salt in "12":
@@ -108,6 +112,7 @@ def test_what_cannot_be_pickled_runs_here_and_leaves_the_process_as_it_was(tmp_p
     assert harlcli.evaluate(run.path, 2).summary["steps"].mean == 1
 
 
+@pytest.mark.slow
 def test_workers_follow_the_folder_and_the_environment_variables(tmp_path, monkeypatch):
     config = bandit.config(tmp_path, "int(os.environ['PRIZE']) + len(os.listdir())")
     for prize, files in ((10, 0), (20, 0), (20, 1)):

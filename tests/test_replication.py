@@ -94,6 +94,7 @@ def test_a_trial_settles_in_the_middle_of_its_first_good_window():
         settling_episodes(steps, shortest=9)
 
 
+@pytest.mark.slow
 def test_the_best_cases_drive_the_3d_car_at_once_and_the_worst_never_arrive(lab):
     best, worst = (
         lab.run("transfer_sarsa", trials=5, episodes=25, heuristic=cases | READINGS["slow"])
@@ -118,6 +119,7 @@ def test_early_advice_is_spent_whole_and_sets_back_an_optimistic_students_own_po
     assert estimate(greedy_steps(early) - greedy_steps(none)).low > 0
 
 
+@pytest.mark.slow
 def test_the_script_prints_tables_and_writes_figures(tmp_path):
     command = [sys.executable, "-m", "benchmarks.paper", "--workers", "1", "--out", tmp_path]
     refused = subprocess.run([*command, "tables"], cwd=ROOT, capture_output=True, encoding="utf-8")

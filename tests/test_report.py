@@ -156,6 +156,7 @@ def test_mistakes_are_explained(harl, run, tmp_path):
     assert (result.path / "config.yaml").read_text() == config
 
 
+@pytest.mark.slow
 def test_every_format_says_what_is_missing_and_why(harl, run, tmp_path):
     names = ("whole", "cut", "newer", "paused", "broken", "blank")
     _, cut, newer, paused, broken, blank = (run(name=name, save_agents=0) for name in names)
@@ -178,6 +179,7 @@ def test_every_format_says_what_is_missing_and_why(harl, run, tmp_path):
     assert "upgrade harl" in harl("report", newer.path, code=2).stderr
 
 
+@pytest.mark.slow
 def test_bad_trials_and_the_cost_of_saved_pheromone_are_shown(run):
     wild, hopeless = run(algorithm__alpha=50), run(scenario__max_steps=20)
     source = run("mcar_backward", episodes=30)
@@ -279,6 +281,7 @@ def test_unexplored_cells_are_drawn_with_the_steps(run):
 
 
 @pytest.mark.parametrize(("kind", "start"), [("pdf", b"%PDF"), ("svg", b"<?xml")])
+@pytest.mark.slow
 def test_figures_are_written(harl, run, tmp_path, kind, start):
     run(name=HOSTILE, save_agents=0)
     done = harl("report", "runs", "--figures", "out", "--figure-format", kind, "--x-axis", "steps")
@@ -286,6 +289,7 @@ def test_figures_are_written(harl, run, tmp_path, kind, start):
     assert [file.read_bytes()[: len(start)] for file in (tmp_path / "out").iterdir()] == [start] * 2
 
 
+@pytest.mark.slow
 def test_the_page_stands_alone_and_names_stay_text(harl, run, tmp_path):
     run("mcar_backward", name=HOSTILE)
     harl("report", "runs", "--html", "out/page.html")

@@ -51,6 +51,7 @@ def column(file, name):
     return [row[name] for row in csv.DictReader(file.read_text().splitlines())]
 
 
+@pytest.mark.slow
 def test_success_that_nothing_judged_is_unknown(harl, run):
     result = run(WALK)
     assert set(column(result.path / "episodes.csv", "success")) == {""}
@@ -137,6 +138,7 @@ def test_a_changed_dependency_is_a_setting_that_differs(run, tmp_path):
     assert labels == ["car rig.motor@0123456789ab", "car rig.motor@ba9876543210"]
 
 
+@pytest.mark.slow
 def test_secrets_are_masked_and_still_tell_runs_apart(run, tmp_path):
     service = {
         "url": "postgres://ann:hunter2x@db.example/x?api_key=opensesame",
@@ -160,6 +162,7 @@ def test_secrets_are_masked_and_still_tell_runs_apart(run, tmp_path):
     assert [row["n"] for row in rows_of(tmp_path / "runs")] == [3, 3]
 
 
+@pytest.mark.slow
 def test_the_secrets_of_a_sweep_are_masked(harl, run, tmp_path):
     grid = {"scenario.kwargs.token": ["xyzzyone", "xyzzytwo"], "algorithm.alpha": [0.1, 0.5]}
     sweep = run(WALK | {"sweep": {"grid": grid}}, command=harlcli.sweep)
@@ -168,6 +171,7 @@ def test_the_secrets_of_a_sweep_are_masked(harl, run, tmp_path):
     assert len(json.loads(evaluated)["rows"]) == 2
 
 
+@pytest.mark.slow
 def test_paths_are_relative_even_after_a_move(run, tmp_path):
     folder = tmp_path / "Ann Lee/data"
     run(WALK, {"scenario.kwargs": {"service": f"{folder}/a/", "token": None}})
@@ -187,6 +191,7 @@ def test_paths_are_relative_even_after_a_move(run, tmp_path):
     assert "reported.py:22: ConnectionError: no …/x.bin or" in text and "moved/car-" in text
 
 
+@pytest.mark.slow
 def test_the_steps_really_taken_are_given(harl, tmp_path):
     budget = "trials=2", "steps=10", "scenario.max_steps=60"
     summary = harl("run", CONFIGS / "mcar_sarsa.yaml", *budget).stdout
@@ -201,6 +206,7 @@ def test_the_steps_really_taken_are_given(harl, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_sweep_over_several_tasks_covers_each_or_asks(harl, tmp_path):
     grid = "sweep.grid={scenario.size: [4, 6], algorithm.depth: [0, 5]}"
     done = harl("sweep", CONFIGS / "grid_ahc.yaml", "trials=2", grid)
@@ -224,6 +230,7 @@ def test_a_task_without_a_winner_is_named(harl, run):
     assert "tame on mountain_car, 3 episodes" in done.stdout
 
 
+@pytest.mark.slow
 def test_eval_has_the_formats_of_a_report(harl, run):
     path = run(CAR).path
     expected = harlcli.evaluate(path, 2).summary["return"]
@@ -238,6 +245,7 @@ def test_eval_has_the_formats_of_a_report(harl, run):
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
 @pytest.mark.parametrize("closing", [">&-", "2>&-", "<&- >&- 2>&-"])
+@pytest.mark.slow
 def test_a_run_needs_no_standard_streams(tmp_path, closing):
     (tmp_path / "c.yaml").write_text(json.dumps(WALK, default=str))
     command = ["sh", "-c", f'"$@" {closing}', "sh", *HARL, "run", "c.yaml", "--workers", "2"]

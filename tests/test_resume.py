@@ -8,7 +8,7 @@ import tracemalloc
 
 import pytest
 import soak
-from conftest import CONFIGS
+from conftest import CONFIGS, not_on_windows
 from results import contents
 
 import harlcli
@@ -47,6 +47,7 @@ def half(tmp_path):
 
 
 @pytest.mark.parametrize("job", [RUN, SWEEP])
+@pytest.mark.slow
 def test_sigkill(job, tmp_path):
     expected, seconds = soak.reference(job, tmp_path / "reference")
     directory, hits = soak.killed(job, tmp_path / "killed", [0.2 * seconds])
@@ -54,16 +55,19 @@ def test_sigkill(job, tmp_path):
     assert contents(directory) == expected
 
 
+@not_on_windows
 def test_a_full_disk(whole, tmp_path):
     assert contents(soak.out_of_space(RUN, tmp_path, 100_003)) == contents(whole)
 
 
+@not_on_windows
 def test_a_disk_that_fills_during_a_long_trial(tmp_path):
     job = ["run", CONFIGS / "mcar_sarsa.yaml", "trials=1", "episodes=4e4", "scenario.max_steps=2"]
     assert harlcli.load(soak.out_of_space(job, tmp_path, 200_000)).matrix().shape == (1, 40_000)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@not_on_windows
 def test_a_signal_stops_an_endless_episode_and_says_how_to_continue(stop, tmp_path):
     endless = ["run", BACKWARD, "scenario.max_steps=1e6", "algorithm.epsilon=1", "episodes=1e6"]
     process, directory = soak.launched(endless, tmp_path)
@@ -135,6 +139,7 @@ def test_a_long_trial_continues_from_its_checkpoint(config, damage, tmp_path, mo
 
 
 @pytest.mark.parametrize("lost", [False, True])
+@pytest.mark.slow
 def test_a_trial_whose_episodes_are_in_a_file_resumes(lost, tmp_path, monkeypatch):
     config, overrides = CONFIGS / "grid_ahc.yaml", ["trials=2", "episodes=120000"]
     monkeypatch.setattr(RunWriter, "spool_file", lambda *_: None)

@@ -3,8 +3,6 @@
 import csv
 import json
 import os
-import pty
-import resource
 import shutil
 import subprocess
 import sys
@@ -12,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from conftest import CONFIGS, HARL
+from conftest import CONFIGS, HARL, not_on_windows, only_on_linux
 from results import contents
 from scipy import stats
 
@@ -115,8 +113,9 @@ def test_divergence_is_shown(harl):
     )
 
 
+@not_on_windows
 def test_a_terminal_gets_a_progress_bar(tmp_path):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [*HARL, "run", BACKWARD, *SMALL]
     subprocess.run(
         command, cwd=tmp_path, stderr=theirs, env=os.environ | {"TERM": "xterm"}, check=True
@@ -125,6 +124,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["../x", "[red]=1+1 <b>\x1b[2J é"])
+@pytest.mark.slow
 def test_a_name_stays_text(harl, tmp_path, name):
     environment = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     (tmp_path / "c.yaml").write_text(f"extends: {BACKWARD}\nname: {json.dumps(name)}")
@@ -139,6 +139,7 @@ def test_launches_in_the_same_second_get_their_own_directories(tmp_path):
 
 
 @pytest.mark.parametrize("config", ["mcar_backward", "maze_backward", "grid_ahc"])
+@pytest.mark.slow
 def test_workers_do_not_change_results(config, tmp_path):
     runs = [
         harlcli.run(
@@ -286,7 +287,10 @@ def test_importing_the_package_is_light():
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "False"
 
 
+@only_on_linux
 def test_tables_that_do_not_fit_in_memory_are_refused(tmp_path):
+    import resource
+
     cap = (resource.RLIMIT_AS, (1900 * 2**20,) * 2)
     command = [*HARL, "run", BACKWARD, "tiling.tiles=1800"]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each thread reserves memory

@@ -60,6 +60,7 @@ def test_a_push_on_one_axis_can_freeze_the_other():
     ("twin", "kwargs"),
     [("FrozenLake-v1", {}), ("CliffWalking-v1", {}), ("Taxi-v4", {"is_rainy": True})],
 )
+@pytest.mark.slow
 def test_transition_tables_make_only_published_moves(twin, kwargs):
     core = gymnasium.make(twin, **kwargs).unwrapped
     for walk in walks({"name": "transition_table", "id": twin, "kwargs": kwargs}):

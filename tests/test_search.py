@@ -153,6 +153,7 @@ def test_any_round_resumes_and_workers_change_nothing(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("race", [False, True])
+@pytest.mark.slow
 def test_one_setting_for_all_tasks(harl, tmp_path, race):
     tasks = [{"name": "maze", "size": 6}, {"name": "river_swim"}]
     grid = {"scenario": tasks, "algorithm.epsilon": [0.01, 0.2, 0.9]}

@@ -6,6 +6,7 @@ from conftest import CONFIGS
 from harlcli.config.layering import load_tree
 from harlcli.config.sweeps import has_sweep
 
+pytestmark = pytest.mark.slow
 SHIPPED = sorted(config.relative_to(CONFIGS).as_posix() for config in CONFIGS.rglob("*.yaml"))
 
 

@@ -41,6 +41,7 @@ def assert_follows(student, teacher, trial=1):
     assert checked > 15
 
 
+@pytest.mark.slow
 def test_it_advises_with_its_own_features(run, driver):
     heuristic = IN_CONTROL | {"source": driver.path}
     student = run(
@@ -52,6 +53,7 @@ def test_it_advises_with_its_own_features(run, driver):
     assert student.directory.manifest["source_cost"]["steps"] == driver.trials["steps"].mean()
 
 
+@pytest.mark.slow
 def test_a_teacher_of_any_kind_plays_as_it_would_by_itself(run):
     for kind in ({"algorithm": {"name": "ahc", "depth": 200}}, {"heuristic": "trail"}):
         teacher = run(MAZE | kind)
@@ -62,6 +64,7 @@ def test_a_teacher_of_any_kind_plays_as_it_would_by_itself(run):
             run(MAZE, heuristic={"name": "teacher", "source": teacher.path, "apply": "initial"})
 
 
+@pytest.mark.slow
 def test_initial_copies_a_table_and_shaping_follows_its_best_values(run):
     teacher = run(MAZE)
     heuristic = {"name": "teacher", "source": teacher.path, "apply": "initial"}
@@ -73,6 +76,7 @@ def test_initial_copies_a_table_and_shaping_follows_its_best_values(run):
         run(MAZE, heuristic=heuristic | {"source": shaped.path})
 
 
+@pytest.mark.slow
 def test_a_mapping_takes_the_mean_over_its_views(run, driver):
     heuristic = IN_CONTROL | {"source": driver.path, "mapping": AXES}
     student, teacher = run(CAR_3D, trials=1, episodes=1, heuristic=heuristic), driver.agent(1)
@@ -83,12 +87,14 @@ def test_a_mapping_takes_the_mean_over_its_views(run, driver):
     assert len({*episode.actions}) > 1
 
 
+@pytest.mark.slow
 def test_masks_reach_the_teacher(run):
     taxi = {"scenario": {"name": "transition_table", "id": "Taxi-v4"}, "trials": 2, "name": "taxi"}
     heuristic = IN_CONTROL | {"source": taxi | {"episodes": 3000}}
     assert run(taxi, episodes=50, heuristic=heuristic).summary["mean"].mean > 6  # of 7.9
 
 
+@pytest.mark.slow
 def test_teachers_may_be_several_and_have_teachers_of_their_own(run, tmp_path):
     first = MAZE | {"name": "first", "episodes": 80}
     second = MAZE | {"name": "second", "episodes": 1, "heuristic": IN_CONTROL | {"source": first}}
@@ -101,6 +107,7 @@ def test_teachers_may_be_several_and_have_teachers_of_their_own(run, tmp_path):
     assert steps.tolist() == student.directory.trials["best"].tolist()
 
 
+@pytest.mark.slow
 def test_a_report_never_runs_a_teachers_code(run, tmp_path):
     rule, marker = tmp_path / "rule.py", tmp_path / "ran"
     rule.write_text(
@@ -141,6 +148,7 @@ def test_a_mapping_must_fit(driver, mapping, message):
         )
 
 
+@pytest.mark.slow
 def test_a_teacher_from_other_mazes_needs_a_mapping_to_say_so(run):
     heuristic = {"name": "teacher", "source": run(MAZE, seed=5).path}
     with pytest.raises(InputError, match="was trained in other worlds"):

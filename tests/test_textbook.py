@@ -32,6 +32,7 @@ def ended(run, first, last):
 
 
 @pytest.mark.parametrize("config", textbook.CONFIGS, ids=lambda config: config.stem)
+@pytest.mark.slow
 def test_the_commands_in_a_config_draw_one_figure(config, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     play, report = textbook.commands(config)

@@ -216,11 +216,13 @@ def test_cuts_the_excess_steps_of_tuned_sarsa(task, factor, trained, tmp_path):
     assert factor * trained[task].summary["excess"].mean < plain.summary["excess"].mean
 
 
+@pytest.mark.slow
 def test_changes_nothing_in_frozen_lake():
     lake = {"scenario": {"name": "transition_table", "id": "FrozenLake-v1"}}
     assert outcomes(play(plan(lake, "heuristic=trail"))[1]) == outcomes(play(plan(lake))[1])
 
 
+@pytest.mark.slow
 def test_learns_taxi_under_its_action_masks():
     taxi = plan({"scenario": {"name": "transition_table", "id": "Taxi-v4"}}, "heuristic=trail")
     learned, rows = play(taxi)

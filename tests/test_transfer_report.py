@@ -145,6 +145,7 @@ def test_a_run_of_format_1(run):
     assert list(task.transfer["run"].learning_steps) == truth["learning_steps"]
 
 
+@pytest.mark.slow
 def test_every_format_of_the_command(harl, run, tmp_path):
     paths = run("base"), run("other", ANT), run("slow", CAR, ["algorithm.alpha=0.05"])
     theirs, ours, slow = (expected(trials_of(path), 170, True) for path in paths)

@@ -35,6 +35,7 @@ def play(agent, env, seed=None, start=None):
         ("frozenlake", "FrozenLake-v1", 500),
     ],
 )
+@pytest.mark.slow
 def test_agents_reach_gymnasiums_threshold(tmp_path, config, name, episodes):
     env = gymnasium.make(name)
     returns = [

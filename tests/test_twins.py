@@ -122,6 +122,7 @@ def test_the_departures_of_the_papers_code():
         *[("expected_sarsa", traces) for traces in ("true_online", "accumulating")],
     ],
 )
+@pytest.mark.slow
 def test_learners_with_advice_and_schedules(name, traces):
     learner = (
         *(f"algorithm.name={name}", f"algorithm.traces={traces}", "algorithm.lambda=0.7"),
@@ -147,11 +148,13 @@ def test_learners_with_advice_and_schedules(name, traces):
         "{links: joint, strategy: forward}",
     ],
 )
+@pytest.mark.slow
 def test_pheromone_in_a_maze(options):
     rows = agree(plan("maze_backward", *MAZE, f"heuristic={options}", "algorithm.initial_value=-2"))
     assert not rows[:, 4].all(), "no episode failed"
 
 
+@pytest.mark.slow
 def test_pheromone_where_steps_differ_in_cost():
     cliff = table("CliffWalking-v1")
     rows = agree(plan(cliff, "heuristic=pheromone", "episodes=8", "algorithm.epsilon=0.4"))

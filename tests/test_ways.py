@@ -85,6 +85,7 @@ SCHEDULES = [
 
 @pytest.mark.parametrize("way", STEP_BY_STEP)
 @pytest.mark.parametrize("schedule", SCHEDULES, ids=str)
+@pytest.mark.slow
 def test_it_equals_its_twin_and_counts_its_advice(way, schedule):
     planned = plan(config(advice(way, **schedule)))
     runner = TrialRunner(planned.job)
@@ -99,6 +100,7 @@ def test_it_equals_its_twin_and_counts_its_advice(way, schedule):
 
 
 @pytest.mark.parametrize("way", [*STEP_BY_STEP, "shaping", "initial"])
+@pytest.mark.slow
 def test_psi_zero_is_the_plain_learner(way):
     assert episodes(advice(way, psi=0)) == episodes("none") != episodes(advice(way))
 
@@ -112,6 +114,7 @@ def test_a_roll_in_of_no_steps_and_a_budget_of_none_are_the_plain_learner():
 @pytest.mark.parametrize("way", ["shaping", "initial"])
 @pytest.mark.parametrize("learner", ["sarsa", "q_learning"])
 @pytest.mark.parametrize(("file", "potential"), [("slope", slope), ("compass", compass)])
+@pytest.mark.slow
 def test_in_a_table_a_potential_acts_as_q_started_at_it(way, learner, file, potential):
     planned = plan(config(advice(way, file, psi=2), learner))
     saved, rows = play(planned)
@@ -122,6 +125,7 @@ def test_in_a_table_a_potential_acts_as_q_started_at_it(way, learner, file, pote
     np.testing.assert_allclose(table(saved) + (way == "shaping") * phi, q, atol=1e-9)
 
 
+@pytest.mark.slow
 def test_shaping_equals_a_first_q_under_true_online_traces_too():
     learner = {"algorithm": {"lambda": 0.75, "alpha": 0.25, "gamma": 0.96875, "epsilon": 0.1}}
     assert episodes(advice("shaping"), **learner) == episodes(advice("initial"), **learner)
@@ -161,6 +165,7 @@ WITHDRAWN = [{"psi": {"start": 1, "decay": 0.9}}, {"psi": 1, "episodes": [1, 30]
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_wrong_advice_that_ends_leaves_the_final_policy_optimal(way, file, ending, tmp_path):
     def run(heuristic):
         settings = config(heuristic, "q_learning", trials=10, episodes=1500)
@@ -208,6 +213,7 @@ def test_of_two_that_take_control_the_earlier_has_its_way():
     assert [row[2] for row in episodes(both, scenario=open_maze)][:9] == [60] * 3 + [10] * 6
 
 
+@pytest.mark.slow
 def test_a_list_is_saved_checkpointed_and_evaluated_like_one(tmp_path):
     assert_independent_of_earlier_trials(config(LISTED), episodes=8)
     assert_continues_from_a_checkpoint(config(LISTED), episodes=8)
@@ -218,6 +224,7 @@ def test_a_list_is_saved_checkpointed_and_evaluated_like_one(tmp_path):
     assert run.trials["greedy"] == pytest.approx(after)
 
 
+@pytest.mark.slow
 def test_a_heuristic_is_continued_into_a_list_and_out_of_one(tmp_path):
     run = harlcli.run(config("count", trials=1), out=tmp_path, workers=1)
     steps = run.trials["steps"][0]
@@ -228,6 +235,7 @@ def test_a_heuristic_is_continued_into_a_list_and_out_of_one(tmp_path):
         assert run.directory.agent(1)[name].sum() == steps
 
 
+@pytest.mark.slow
 def test_overrides_and_grids_reach_a_lists_members(tmp_path):
     settings = config(["static", {"name": "count", "budget": 5}], trials=2, episodes=2)
     changes = ["heuristic.0=tabu", "heuristic.0.psi=0.3", "heuristic.1.budget.importance=0.1"]
@@ -241,6 +249,7 @@ def test_overrides_and_grids_reach_a_lists_members(tmp_path):
     assert harlcli.check(settings, ["heuristic=none"]).config["heuristic"] == {"name": "none"}
 
 
+@pytest.mark.slow
 def test_the_summary_shows_a_heuristic_that_did_nothing(harl, tmp_path):
     def summary(*overrides):
         (tmp_path / "c.yaml").write_text("scenario: {name: maze, size: 6}\ntrials: 3\nepisodes: 9")
