@@ -65,7 +65,7 @@ def section(
     fields = {key: field for key, field in own.items() if field != theirs.get(key)}
     also = ""
     if shared := [f"`{key}`" for key in own if key not in fields]:
-        name = theirs["name"]["enum"][0]
+        name = theirs["name"].get("const") or theirs["name"]["enum"][0]
         also = f" It takes {', '.join(shared)} as `{name}` does."
     yield from (title, "", described["description"] + also, "")
     if fields:
