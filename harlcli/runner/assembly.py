@@ -12,21 +12,26 @@ from harlcli.errors import SettingError
 from harlcli.heuristics.lists import source_prefix
 from harlcli.jit.struct import Arrays, TooLargeError
 from harlcli.runner.job import Job
-from harlcli.runner.probing import features_of
+from harlcli.runner.probing import Features, features_of
 
 SMALLER_TILING = "use fewer tiles or layers, `tiling.groups` or `tiling.hash_size`"
 
 
 def assemble(job: Job, source: Arrays | None = None) -> Trial:
     """`source` is any one of the saved agents that the heuristic will be given."""
+    return assembled(job, source)[0]
+
+
+def assembled(job: Job, source: Arrays | None = None) -> tuple[Trial, Features]:
+    """With the features that were settled for it."""
     config = job.config
     scenario = config.scenario.build(job.files)
     max_steps = config.scenario.max_steps or scenario.time_limit
     representation = tiles = Representation()
-    q, tiling, heuristics = ActionValues(), config.tiling, config.heuristic.members.values()
-    if config.algorithm.uses_features:
-        with _sized("tiling", f"with {len(scenario.dimensions)} dimensions, {SMALLER_TILING}"):
-            tiling = features_of(job, scenario).tiling
+    q, heuristics = ActionValues(), config.heuristic.members.values()
+    with _sized("tiling", f"with {len(scenario.dimensions)} dimensions, {SMALLER_TILING}"):
+        tiling = (features := features_of(job, scenario)).tiling
+        if config.algorithm.uses_features:
             representation = tiles = tiling.build(scenario.dimensions)
             if any(heuristic.uses_tiles for heuristic in heuristics) and not tiling.is_tiled:
                 tiles = tiling.tiles_beside(scenario.dimensions)
@@ -44,7 +49,7 @@ def assemble(job: Job, source: Arrays | None = None) -> Trial:
     with _sized("algorithm", SMALLER_TILING):
         agent = config.algorithm.build(context, advice)
     agent.train(not job.frozen)
-    return Trial(
+    trial = Trial(
         scenario,
         agent,
         len(config.algorithm.log_columns),
@@ -54,6 +59,7 @@ def assemble(job: Job, source: Arrays | None = None) -> Trial:
         episode_budget=config.episodes or MAX_EPISODES,
         step_budget=config.steps or NEVER,
     )
+    return trial, features
 
 
 def _player(job: Job, source: Arrays | None) -> Player:

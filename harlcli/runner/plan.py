@@ -13,10 +13,9 @@ from harlcli.errors import SettingError
 from harlcli.heuristics.lists import about
 from harlcli.heuristics.settings import HeuristicSettings
 from harlcli.jit.layout import Layout
-from harlcli.runner.assembly import assemble
+from harlcli.runner.assembly import assemble, assembled
 from harlcli.runner.dependencies import require_same_dependencies
 from harlcli.runner.job import Job, read_sources
-from harlcli.runner.probing import features_of
 from harlcli.runner.saved_runs import (
     require_same_shape,
     require_same_world,
@@ -67,8 +66,8 @@ def prepare(experiment: Experiment) -> Plan:
         config, sources = experiment.config, _sources(experiment)
         members = config.heuristic.members
         teachers = {key: _teacher(sources[key]) for key in sources if members[key].plays_source}
-        trial = assemble(job := Job(config, read_sources(config), teachers=teachers))
-        tiling, probing_steps = features_of(job, trial.scenario)
+        job = Job(config, read_sources(config), teachers=teachers)
+        trial, (tiling, probing_steps) = assembled(job)
         config = _with_defaults(config, trial, sources).model_copy(update={"tiling": tiling})
         for key, source in sources.items():
             with about(key):

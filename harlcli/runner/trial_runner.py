@@ -27,7 +27,7 @@ from harlcli.runner.job import Job
 from harlcli.runner.scoring import has_diverged, score_trial
 from harlcli.store.records import FinishedTrial, encode_arrays
 from harlcli.store.scores import Log
-from harlcli.store.spool import EpisodeSpool, writing
+from harlcli.store.spool import EpisodeSpool
 from harlcli.usercode.isolation import plugin_modules
 from harlcli.usercode.plugins import explaining_failures
 
@@ -174,7 +174,7 @@ class TrialRunner:
                 if self.config.evaluation and (trial.paused() or trial.finished()):
                     evaluations.extend(self._evaluate())
                 if trial.finished():
-                    return self._result(spec, log, np.reshape(evaluations, (-1, 4)))
+                    return self._result(log, np.reshape(evaluations, (-1, 4)))
                 if self._checkpoint_is_due(time.monotonic() - began, log):
                     more = {EVALUATIONS: np.array(evaluations), BUILD: np.array(engine_digest())}
                     checkpoint = encode_arrays({**trial.snapshot(), **log.snapshot(), **more})
@@ -212,7 +212,7 @@ class TrialRunner:
         size = self.trial.nbytes + log.nbytes
         return seconds > min(size / CHECKPOINT_BYTES_PER_SECOND, LONGEST_CHECKPOINT_SECONDS)
 
-    def _result(self, spec: TrialSpec, log: EpisodeSpool, evaluations: Log) -> FinishedTrial:
+    def _result(self, log: EpisodeSpool, evaluations: Log) -> FinishedTrial:
         config, trial = self.config, self.trial
         if config.steps and trial.steps < config.steps:
             raise HarlError(
@@ -220,14 +220,10 @@ class TrialRunner:
             )
         diverged = has_diverged(trial, log.chunks())
         keep_agent = config.save_agents is None or trial.number <= config.save_agents
-        agent = encode_arrays(trial.state_dict()) if keep_agent else None
-        if agent and spec.agent_file:
-            with writing(spec.agent_file, "wb") as file:
-                file.write(agent)
         return FinishedTrial(
             score_trial(trial, log.chunks(), diverged),
             log.encode(trial.number),
-            None if spec.agent_file else agent,
+            encode_arrays(trial.state_dict()) if keep_agent else None,
             evaluations,
             trial.agent.advice_counts(),
         )

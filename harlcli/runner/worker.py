@@ -10,7 +10,7 @@ from harlcli.jit.struct import Integers
 from harlcli.runner.job import Job
 from harlcli.runner.trial_runner import Paused, TrialRunner, TrialSpec
 from harlcli.store.records import FinishedTrial
-from harlcli.store.spool import SpoolError
+from harlcli.store.spool import SpoolError, writing
 from harlcli.usercode.loading import describe_failure
 
 MAX_RESULT_BYTES = 16 * 2**20  # a worker hands back what it has once it holds this much
@@ -60,8 +60,16 @@ def perform(
             if isinstance(result, Paused):
                 outcome.paused = result
             else:
-                outcome.finished.append(result)
+                outcome.finished.append(result := _with_agent_saved(result, spec))
                 room -= sum(len(part) for part in result if isinstance(part, bytes))
         outcome.seconds = time.monotonic() - began
         outcome.dependencies = job.files.dependencies.copy()
     return outcomes
+
+
+def _with_agent_saved(trial: FinishedTrial, spec: TrialSpec) -> FinishedTrial:
+    if not (trial.agent and spec.agent_file):
+        return trial
+    with writing(spec.agent_file, "wb") as file:
+        file.write(trial.agent)
+    return trial._replace(agent=None)

@@ -105,7 +105,9 @@ class _File:
         places = next(filter(None, matches), [])
         if len(places) > 1 and role != "trial":
             raise InputError(f"{self.path}: of {known}, choose with --column {role}=NAME")
-        if not places and role in ("return", "t"):
+        if not places and role == "t":
+            raise InputError(f"{self.path}: starts as a monitor file does, but has no column `t`")
+        if not places and role == "return":
             raise InputError(
                 f"{self.path}: its first row must be a header, and names {known}; "
                 f"if one of those is the {role}, say so with --column {role}=NAME"

@@ -58,7 +58,8 @@ class RunWriter:
     """A folder in memory stays there only while little would be lost with it."""
 
     def __init__(self, folder: Folder, manifest: dict[str, Any], finished: set[int]) -> None:
-        self.folder, self.path, self.manifest = folder, folder.path, manifest
+        self.folder, self.manifest = folder, manifest
+        self.path = folder.path.absolute()  # users' code may change a worker's directory
         self.finished_before = finished
         self.failures: Counter[str] = Counter()
         checkpoints = (self.path / CHECKPOINTS).glob("trial-*.npz") if folder.held is None else ()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from harlcli.core.scenario import MAX_ACTIONS
 from harlcli.errors import SettingError
+from harlcli.scenarios.gym.observations import parts_of
 
 USUAL_BINS = {1: 5, 2: 3, 3: 3, 4: 3}  # by how many numbers there are to bin; beyond that, 2
 
@@ -54,10 +55,7 @@ def finite_actions(space: spaces.Space[Any], bins: int | list[int] | None) -> Ac
 
 
 def _leaves(space: spaces.Space[Any]) -> list[spaces.Space[Any]]:
-    if not isinstance(space, spaces.Tuple | spaces.Dict):
-        return [space]
-    parts = space.values() if isinstance(space, spaces.Dict) else space
-    return [leaf for part in parts for leaf in _leaves(part)]
+    return [leaf for part in parts_of(space).values() for leaf in _leaves(part)] or [space]
 
 
 def _axes(space: spaces.Space[Any], bins: Iterator[int]) -> list[Sequence[Any]]:

@@ -66,7 +66,7 @@ def _shape(space: Space, chosen: Sequence[Any] | None, name: str, left_out: list
                 "scenario.observe", f"must list indices from 0 to {math.prod(shape) - 1:,}"
             )
         return Picked(list(chosen), math.prod(shape)) if chosen else shape
-    parts = _parts(space)
+    parts = parts_of(space)
     for key in chosen or ():
         if key not in parts:
             known = suggest(key, map(str, parts))
@@ -81,7 +81,8 @@ def _shape(space: Space, chosen: Sequence[Any] | None, name: str, left_out: list
     return {key: shape for key, shape in shapes.items() if _size(shape)}
 
 
-def _parts(space: Space) -> dict[Any, Space]:
+def parts_of(space: Space) -> dict[Any, Space]:
+    """Those of a Tuple or a Dict; any other space has none."""
     if isinstance(space, spaces.Tuple):
         return dict(enumerate(space.spaces))
     return dict(space.spaces) if isinstance(space, spaces.Dict) else {}
