@@ -1,6 +1,7 @@
 """The building blocks of the schema: strict numbers, forgiving names, and blocks chosen by name."""
 
 import difflib
+import glob
 import pkgutil
 import re
 from collections.abc import Iterable, Mapping
@@ -20,6 +21,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError, core_schema
 
 MAX_FILE_BYTES = 8 * 2**20
+SIMILAR = 0.62  # any less, and `kappa` would pass for `alpha`
 
 
 def canonical(word: str) -> str:
@@ -29,7 +31,7 @@ def canonical(word: str) -> str:
 
 def suggest(word: object, known: Iterable[str]) -> str:
     choices = list(known)
-    close = difflib.get_close_matches(canonical(str(word))[:100], choices, n=1)
+    close = difflib.get_close_matches(canonical(str(word))[:100], choices, 1, SIMILAR)
     return (f"did you mean {close[0]!r}? " if close else "") + f"Allowed: {', '.join(choices)}"
 
 
@@ -48,7 +50,9 @@ def _number(value: Any) -> Any:
 
 def _file(value: Any) -> Any:
     if isinstance(value, Path) and not value.is_file():
-        raise problem(f"there is no file {value}")
+        fuller = next(value.parent.glob(f"{glob.escape(value.name)}.*"), None)
+        hint = f"; did you mean {fuller.name}?" if fuller else ""  # Windows hides extensions
+        raise problem(f"there is no file {value}{hint}")
     return value
 
 
@@ -73,11 +77,20 @@ class Settings(BaseModel):
     def _known_keys_and_words(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        fields = cls.fields_by_key()
         for key in data:
             if key not in fields:
-                raise problem(f"unknown key; {suggest(key, fields)}", key)
+                raise problem(f"unknown key; {cls.cure_for(key) or suggest(key, fields)}", key)
         return {key: _word(value, fields[key].annotation, key) for key, value in data.items()}
+
+    @classmethod
+    def fields_by_key(cls) -> dict[str, Any]:
+        return {field.alias or name: field for name, field in cls.model_fields.items()}
+
+    @classmethod
+    def cure_for(cls, key: str) -> str | None:
+        """Of an unknown key, where there is more to say than what is allowed."""
+        return "put a space after the colon" if ":" in key else None
 
 
 def _word(value: Any, annotation: Any, key: str) -> Any:

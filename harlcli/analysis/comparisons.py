@@ -11,6 +11,10 @@ from harlcli.analysis.transfer import MEASURES, measure_transfer
 from harlcli.errors import InputError
 
 MOST_LISTED = 8
+CELLS_HINT = (
+    "\nA sweep has a row for each case. To compare its cells, give their directories: "
+    "harl report SWEEP/cells/* --baseline 0001"
+)
 
 
 def compare_with(
@@ -20,7 +24,9 @@ def compare_with(
     for name in baselines:
         matches = [(task, sample) for task in tasks if (sample := _named(task, name))]
         if not matches:
-            raise InputError(f"baseline {name!r}: is not a row of this report{_hint(tasks, name)}")
+            has_winners = any(sample.origin for task in tasks for sample in task.samples)
+            hint = _hint(tasks, name) + CELLS_HINT * has_winners
+            raise InputError(f"baseline {name!r}: is not a row of this report{hint}")
         for task, sample in matches:
             if task.baseline and task.baseline is not sample:
                 raise InputError(

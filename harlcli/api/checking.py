@@ -1,9 +1,11 @@
 """From what users give to plans that are known to work."""
 
+import itertools
 import logging
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -129,9 +131,22 @@ def check_tree(tree: Node, format: int = FORMAT, proposals: Sequence[Proposal] =
             f"sweep: makes {episodes:,} episodes in all, with its winners' reruns; "
             f"the limit is {MAX_ROWS:,}"
         )
+    for case, keys in () if proposals else _dropped_by_cases(tree, cells):
+        log.warning("Case %s changes the learner, so it does not inherit its %s.", case, keys)
     if checked.duplicates and not proposals:
         log.warning("%d cells repeat the settings of others; each is run once.", checked.duplicates)
     return checked
+
+
+def _dropped_by_cases(tree: Node, cells: list[Cell]) -> Iterator[tuple[str, str]]:
+    """The config's settings that a case's other learner takes too, but has at its defaults."""
+    if not (given := tree.children.get("algorithm")):
+        return
+    for case, (cell, *_) in itertools.groupby(cells, attrgetter("case")):
+        own, learner = cell.experiment.tree.value["algorithm"], cell.experiment.config.algorithm
+        lost = (key for key in given.children if key not in own.children)
+        if case and (keys := [key for key in lost if key in learner.fields_by_key()]):
+            yield case, ", ".join(keys)
 
 
 def _require_rankable(tree: Node, metric: str, plans: list[Plan]) -> None:

@@ -103,7 +103,7 @@ class Report:
         with _writing_in(folder := Path(directory)):
             for name, _, figure in figures:
                 # Some file systems ignore case.
-                stem = unused(slug(name).lower(), taken, "-")
+                stem = unused(slug(name.replace("+", " plus")).lower(), taken, "-")
                 files.append(folder / f"{stem}.{format}")
                 write_whole(files[-1], encode(figure, format))
         return files

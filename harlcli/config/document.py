@@ -152,6 +152,8 @@ def parse(content: bytes | str, origin: Origin) -> Node:
         elif ":\xa0" in (text := getattr(error.problem_mark, "buffer", None) or ""):
             line = text.partition(":\xa0")[0].count("\n") + 1
             problem += f" (line {line} has a no-break space after a colon; use a plain space)"
+        elif problem.startswith("mapping values are not allowed"):
+            problem += "; check the indentation of this line and the one above, or quote the colon"
         elif error.context and error.context_mark and origin.line:
             problem += f" ({error.context} from line {error.context_mark.line + 1})"
         raise _at(origin, error.problem_mark).error(problem) from None

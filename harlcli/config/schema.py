@@ -84,6 +84,14 @@ class Config(Settings):
         "or 1 per cell of a sweep.",
     )
 
+    @classmethod
+    def cure_for(cls, key: str) -> str | None:
+        blocks = {"algorithm": ALGORITHMS, "heuristic": HEURISTICS}
+        for block, kinds in (blocks | {"tiling": REPRESENTATIONS, "scenario": SCENARIOS}).items():
+            if any(key in model.fields_by_key() for model in kinds.models):
+                return f"did you mean `{block}.{key}`? Indent it under `{block}:`, or write it so"
+        return super().cure_for(key)
+
     @model_validator(mode="before")
     @classmethod
     def _default_budget(cls, data: Any) -> Any:

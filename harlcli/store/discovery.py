@@ -6,7 +6,7 @@ from pathlib import Path
 from harlcli.errors import InputError
 from harlcli.store.folder import Folder
 from harlcli.store.inputs import put_on_disk
-from harlcli.store.manifest import MANIFEST, read_manifest
+from harlcli.store.manifest import MANIFEST, UnreadableError, read_manifest
 from harlcli.store.packs import Packs
 from harlcli.store.run import EPISODES, RunDirectory
 from harlcli.store.sweep import PARTS, RANKING, SweepDirectory
@@ -14,6 +14,8 @@ from harlcli.store.sweep import PARTS, RANKING, SweepDirectory
 
 def open_directory(path: Path) -> RunDirectory | SweepDirectory:
     unpack(path)
+    if not (path / MANIFEST).exists() and (inside := sorted(path.glob(f"*/{MANIFEST}"))):
+        raise UnreadableError(f"{path}: is a folder of runs; give one, such as {inside[-1].parent}")
     is_sweep = read_manifest(Folder(path))["kind"] == "sweep"
     return SweepDirectory(path) if is_sweep else RunDirectory(path)
 
