@@ -20,6 +20,10 @@ from results import contents
 JOBS = {
     "run": ["run", CONFIGS / "mcar_backward.yaml", "trials=300"],
     "sweep": ["sweep", CONFIGS / "mcar_sweep.yaml", "trials=8"],
+    "packed": [
+        *("sweep", CONFIGS / "maze_sarsa.yaml", "trials=1", "episodes=2", "save_agents=0"),
+        f"sweep.grid.algorithm.alpha={[n / 2000 for n in range(1, 1002)]}",
+    ],
     "saved": [
         *("run", CONFIGS / "maze_sarsa.yaml", "trials=80", "heuristic.name=saved"),
         f"heuristic.source={CONFIGS / 'maze_backward.yaml'}",

@@ -42,3 +42,44 @@ def test_a_sweeps_cases_keep_their_names_and_its_cells_can_be_compared(harl, tmp
     assert sorted(file.stem.partition("run_")[2] for file in files) == ["q_plus_values", "q_values"]
     assert "SWEEP/cells/*" in harl("report", "out", "--baseline=alpha=0.1", code=2).stderr
     assert sweep.path.name in harl("resume", "out", code=2).stderr
+
+
+def test_a_rule_that_cannot_be_compiled_is_offered_plain_python(tmp_path):
+    (tmp_path / "rule.py").write_text(
+        "from harlcli.plugin import Heuristic\n"
+        "class Rule(Heuristic):\n"
+        "    def advise(self, state, rng):\n"
+        "        return self.seen[0]\n"
+    )
+    heuristic = {"name": "custom", "file": tmp_path / "rule.py"}
+    with pytest.raises(harlcli.InputError, match=r"cannot be compiled.*`compile: false`"):
+        harlcli.run(MAZE | {"heuristic": heuristic}, out=tmp_path)
+
+
+@pytest.mark.slow
+def test_an_environments_warning_is_shown_once_in_each_process(harl, tmp_path):
+    (tmp_path / "loud.py").write_text(
+        "import warnings\n"
+        "from gymnasium.envs.toy_text import FrozenLakeEnv\n"
+        "class Loud(FrozenLakeEnv):\n"
+        "    def __init__(self):\n"
+        "        warnings.warn('thin ice')\n"
+        "        super().__init__()\n"
+    )
+    scenario = "scenario={name: gymnasium, file: loud.py}"
+    done = harl("run", scenario, "trials=9", "episodes=2", "--workers=1")
+    assert 1 <= done.stderr.count("UserWarning: thin ice") <= 2
+
+
+@pytest.mark.slow
+def test_the_aggregate_says_why_a_task_is_left_out(tmp_path):
+    tasks = [
+        {"name": "maze", "size": 5},
+        {"name": "maze", "size": 6},
+        {"name": "gymnasium", "id": "Pendulum-v1"},
+    ]
+    cases = {"a": {}, "b": {"algorithm.alpha": 0.1}}
+    block = {"grid": {"scenario": tasks}, "cases": cases, "confirm_trials": 2}
+    sweep = harlcli.sweep(MAZE | {"sweep": block}, out=tmp_path)
+    [left_out] = harlcli.report(sweep.path, metric="success_rate").aggregate.left_out
+    assert left_out == "Pendulum-v1, 2 episodes (its success_rate is unknown)"

@@ -38,6 +38,19 @@ def test_points_fill_their_ranges_evenly_and_cross_the_grid():
     assert np.histogram(epsilon, 4, (0, 1))[0].tolist() == [8] * 4
 
 
+def test_cases_get_the_same_values_of_the_keys_that_they_share():
+    own = {"search": {"algorithm.lambda": {"uniform": [0, 1]}}}
+    cases = {"a": {}, "b": own, "c": own | {"grid": {"algorithm.alpha": [0.5]}}}
+    cells = harlcli.check(config(search=RANGES, samples=5, cases=cases)).cells
+
+    def values(case, key):
+        return [cell.values[f"algorithm.{key}"] for cell in cells if cell.case == case]
+
+    assert values("a", "epsilon") == values("b", "epsilon") == values("c", "epsilon")
+    assert values("a", "alpha") == values("b", "alpha") and len(set(values("a", "alpha"))) == 5
+    assert values("b", "lambda") == values("c", "lambda")
+
+
 def test_cases_and_overrides_change_the_ranges():
     cases = {"a": {}, "b": {"search": {"algorithm": {"lambda": {"uniform": [0, 1]}}}}}
     changes = ["algorithm.epsilon=0.5", "sweep.search.algorithm.alpha={uniform: [0.4, 0.5]}"]
@@ -133,12 +146,12 @@ def test_any_round_resumes_and_workers_change_nothing(tmp_path, monkeypatch):
     expected = outcome(harlcli.sweep(ADAPTIVE, out=tmp_path / "whole", workers=2))
     carry_out, rounds = Sweeper._carry_out, []
 
-    def cut_short(self, plans):
+    def cut_short(self, plans, packs):
         """Each new round is interrupted once, half way."""
         if (key := [(path, plan.config.trials) for path, plan in plans.items()]) in rounds:
-            return carry_out(self, plans)
+            return carry_out(self, plans, packs)
         rounds.append(key)
-        carry_out(self, dict(list(plans.items())[::2]))
+        carry_out(self, dict(list(plans.items())[::2]), packs)
         raise KeyboardInterrupt
 
     monkeypatch.setattr(Sweeper, "_carry_out", cut_short)

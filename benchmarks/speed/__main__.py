@@ -32,10 +32,12 @@ PARTS = {
     "bridge": environments.bridge_cost,
     "startup": commands.startup,
     "trials": scaling.trial_counts,
+    "serial": scaling.serial_share,
     "workers": scaling.workers,
     "sweep": scaling.sweep_load,
     "racing": racing.racing,
     "size": commands.growth,
+    "files": scaling.large_sweep,
     "cluster": scaling.cluster,
 }
 

@@ -3,6 +3,7 @@
 import time
 from statistics import median
 
+import numpy as np
 from distributed import LocalCluster
 
 import harlcli
@@ -32,6 +33,23 @@ def trial_counts() -> Rows:
         "share spent learning",
         *(f"{rate.overall / rate.learning:.0%}" for rate in found.values()),
     )
+
+
+def serial_share() -> Rows:
+    """The serial part is the processor time of the main thread, which cannot be shared out."""
+    config, clocks = CONFIGS / "mcar_sarsa.yaml", (time.thread_time, time.process_time)
+    yield "2,000 trials", "share of the call in episodes", "serial share of the work"
+    for count in (1, 2):
+        found = []
+        with scratch() as out:
+            harlcli.run(config, ["trials=1"], out=out)
+            for _ in range(REPEATS):
+                began = [clock() for clock in (time.perf_counter, *clocks)]
+                run = harlcli.run(config, ["trials=2000"], out=out, workers=count)
+                ended = [clock() for clock in (time.perf_counter, *clocks)]
+                wall, serial, work = np.subtract(ended, began)
+                found.append((run.trials["seconds"].sum() / (count * wall), serial / work))
+        yield f"`--workers {count}`", *(f"{share:.1%}" for share in np.median(found, axis=0))
 
 
 def workers() -> Rows:
@@ -66,6 +84,18 @@ def sweep_load() -> Rows:
     seconds, *shares = map(median, zip(*found, strict=True))
     yield "", "seconds", "share of two cores in episodes", "after checking the cells"
     yield "`mcar_sweep.yaml`", f"{seconds:.2f}", *(f"{share:.0%}" for share in shares)
+
+
+def large_sweep() -> Rows:
+    values = np.linspace(0.01, 0.9, 2000).round(6).tolist()
+    grid = [f"sweep.grid.heuristic.psi={values}", "sweep.grid.heuristic.eta=[1, 10]"]
+    _sweep("trials=1", "episodes=1")
+    with scratch() as out:
+        began = time.perf_counter()
+        sweep = harlcli.sweep(SWEEP, [*grid, "trials=1"], out=out, workers=2)
+        seconds, entries = time.perf_counter() - began, len(list(sweep.path.rglob("*")))
+    yield "", "seconds", "files and folders"
+    yield f"sweep of {len(sweep.cells):,} cells", f"{seconds:.0f}", f"{entries:,}"
 
 
 def cluster() -> Rows:

@@ -97,7 +97,7 @@ def aggregate(
                 baseline.scores,
                 [(m.label, key) for m in (method, baseline) for key in strata(m.samples)],
             )
-    left_out = _left_out(tasks, rows, methods)
+    left_out = _left_out(tasks, rows, methods, chosen)
     return Aggregate(
         chosen, kept, names, ends, bool(anchors), thresholds, methods, baseline, left_out
     )
@@ -225,14 +225,17 @@ def _baseline(tasks: list[Task], methods: list[Method]) -> Method | None:
     return named[0] if len(named) == 1 else None
 
 
-def _left_out(tasks: list[Task], rows: list[Row], methods: list[Method]) -> list[str]:
+def _left_out(tasks: list[Task], rows: list[Row], methods: list[Method], metric: str) -> list[str]:
     """A method may lack a task because it failed there, so those that do are named."""
     kept = {id(part) for task, samples in rows for part in (task, *samples)}
     found = []
     for task in (task for task in tasks if id(task) not in kept):
         there = set(map(_case, task.samples))
         lacking = [m.label for m in methods if there.isdisjoint(map(_case, m.samples))]
-        is_telling = 0 < len(lacking) < len(methods)
-        found.append(task.title + f" (no result of {', '.join(lacking)})" * is_telling)
+        if 0 < len(lacking) < len(methods):
+            found.append(f"{task.title} (no result of {', '.join(lacking)})")
+        else:
+            is_unknown = not any(s.summary.get(metric, UNKNOWN).n for s in task.samples)
+            found.append(task.title + f" (its {metric} is unknown)" * is_unknown)
     others = (sample.label for task, _ in rows for sample in task.samples if id(sample) not in kept)
     return [*found, *dict.fromkeys(others)]

@@ -9,7 +9,7 @@ from harlcli.analysis.contents import RankedSweep
 from harlcli.analysis.metrics import METRICS
 from harlcli.analysis.statistics import Estimate
 from harlcli.analysis.tables import Table, decimals, number, plus_minus
-from harlcli.analysis.tuning import unequal_budgets
+from harlcli.analysis.tuning import edges, unequal_budgets
 
 FEW_TRIALS = 10  # under which bootstrap intervals are plainly too narrow
 
@@ -19,13 +19,12 @@ def aggregate_tables(found: Aggregate, sweeps: list[RankedSweep]) -> list[Table]
 
 
 def normalisation(found: Aggregate) -> str:
-    meaning = f"{found.metric} ({METRICS[found.metric].meaning})"
-    if found.are_anchors_given:
-        return f"Each trial's {meaning} is scaled from 0 to 1 between its task's given anchors."
-    return (
-        f"Each trial's {meaning} is scaled so that 0 is the worst and 1 the best trial of any "
-        "method on its task."
+    scale = (
+        "from 0 to 1 between its task's given anchors"
+        if found.are_anchors_given
+        else "so that 0 is the worst and 1 the best trial of any method on its task"
     )
+    return f"Each trial's result ({METRICS[found.metric].meaning}) is scaled {scale}."
 
 
 def caveats(found: Aggregate, sweeps: list[RankedSweep]) -> list[str]:
@@ -40,6 +39,14 @@ def caveats(found: Aggregate, sweeps: list[RankedSweep]) -> list[str]:
             f"{case or sweep.directory.name}: every setting diverged or failed on {n} of its tasks."
             for case, n in sorted(lost.items())
         ]
+    winners = [
+        on_edge[id(cell)]
+        for sweep, on_edge in ((sweep, edges(sweep.cells)) for sweep in sweeps)
+        for cell in sweep.cells
+        if cell.wins
+    ]
+    if marked := sum(map(bool, winners)):
+        notes.append(f"{marked} of {len(winners)} tuned settings lie on an edge of those tried.")
     for method in found.methods:
         trials = np.concatenate([sample.trials["diverged"] for sample in method.samples])
         if trials.any():
@@ -65,8 +72,8 @@ def _normalised(found: Aggregate, sweeps: list[RankedSweep]) -> Table:
     trials = f"{min(sizes):,}" + f" to {max(sizes):,}" * (min(sizes) < max(sizes))
     notes = [
         normalisation(found),
-        f"Each cell has {trials} trials. ± and the ranges are 95% intervals; the ranges are by a "
-        "stratified bootstrap over the trials of these very tasks.",
+        f"Each method has {trials} trials a task. ± and the ranges are 95% intervals; the ranges "
+        "are by a stratified bootstrap over the trials of these very tasks.",
         "IQM is the mean of the middle half of all trials."
         + " P is the chance that a trial beats one of the baseline's on a random task."
         * bool(found.baseline),

@@ -2,7 +2,7 @@
 
 from harlcli.analysis.aggregate_tables import aggregate_tables
 from harlcli.analysis.contents import Problem, RankedSweep, ReportContents, Task
-from harlcli.analysis.metrics import ADVICE, EVALUATED
+from harlcli.analysis.metrics import ADVICE, EVALUATED, METRICS
 from harlcli.analysis.samples import Sample
 from harlcli.analysis.statistics import Estimate
 from harlcli.analysis.summaries import (
@@ -88,7 +88,8 @@ def _all_episodes(task: Task) -> Table:
         factors["excess"] = 1
     rows = [[_marked(sample), *_cells(sample, factors)] for sample in task.samples]
     header = ["", *("success (%)" if metric == "success_rate" else metric for metric in factors)]
-    notes = [f"{sample.label}: {note}" for sample in task.samples for note in _remarks(sample)]
+    notes = [f"The excess is the {METRICS['excess'].meaning}."] * ("excess" in factors)
+    notes += [f"{sample.label}: {note}" for sample in task.samples for note in _remarks(sample)]
     return Table(f"{task.title}: all episodes", header, rows, notes)
 
 

@@ -130,11 +130,16 @@ def task_titles(tasks: list[dict[str, Any]]) -> list[str]:
     """From the settings of a run of each task."""
     worlds = [world_of(settings) for settings in tasks]
     names = [
-        f"{world.get('id') or world.get('file', world['name']).partition('@')[0]}, "
-        f"{budget_text(settings)}"
+        f"{_scenario_name(world)}, {budget_text(settings)}"
         for world, settings in zip(worlds, tasks, strict=True)
     ]
     return labels(names, [{"scenario": world} for world in worlds])
+
+
+def _scenario_name(world: dict[str, Any]) -> str:
+    """Without an id's module or a file's digest."""
+    name: str = (world.get("id") or "").rpartition(":")[2]
+    return name or world.get("file", world["name"]).partition("@")[0]
 
 
 def method_of(run: RunDirectory) -> dict[str, Any]:

@@ -184,7 +184,8 @@ def _shared(sweep: SweepDirectory, cells: list[RankedCell], found: list[SharedSe
     header = ["one setting", "on the edge", "its score", "tuned per task", "gain", "95% interval"]
     notes = [
         f"Scores are each trial's {found[0].metric} on fresh seeds, averaged over the tasks. "
-        "On each, 0 is the worst and 1 the best trial of any winner."
+        "On each, 0 is the worst and 1 the best trial of any winner.",
+        "The gain is the tuned score less the one setting's. Tuning on noise can make it negative.",
     ]
     return _with_edges(Table(f"{sweep.name}: one setting for all tasks", header, rows, notes, 2))
 

@@ -9,10 +9,10 @@ import typer
 
 Config = Annotated[
     str,
-    typer.Argument(metavar="[CONFIG]", help="A YAML config; without one, the overrides are all."),
+    typer.Argument(metavar="CONFIG", help="A YAML config, or else the first override."),
 ]
 Overrides = Annotated[
-    list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Such as heuristic.psi=0.1.")
+    list[str] | None, typer.Argument(metavar="KEY=VALUE", help="Such as heuristic.psi=0.1.")
 ]
 Directory = Annotated[Path, typer.Argument(metavar="DIR", help="A run or sweep directory.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to make the new directory.")]

@@ -62,13 +62,19 @@ class Range(Settings):
         return min(max(round(value, 2 - math.floor(math.log10(scale) - 1e-9)), low), high)
 
 
-def quasi_random(ranges: Mapping[str, Range], count: int, seed: str) -> list[Point]:
-    """The start of a scrambled Sobol sequence, so that a larger budget only adds points."""
+def quasi_random(cases: Sequence[Mapping[str, Range]], count: int, seed: str) -> list[list[Point]]:
+    """Each case's points, from the start of a scrambled Sobol sequence, so that a larger budget
+    only adds points. A key has the same dimension in every case, so that none is luckier in it."""
     from scipy.stats import qmc
 
-    sobol = qmc.Sobol(len(ranges), seed=random.Random(seed).getrandbits(32))
+    keys = list(dict.fromkeys(key for ranges in cases for key in ranges))
+    sobol = qmc.Sobol(len(keys), seed=random.Random(seed).getrandbits(32))
     rows = sobol.random_base2(math.ceil(math.log2(count)))[:count].tolist()
-    return [{key: ranges[key].at(u) for key, u in zip(ranges, row, strict=True)} for row in rows]
+    shares = [dict(zip(keys, row, strict=True)) for row in rows]
+    return [
+        [{key: ranges[key].at(share[key]) for key in ranges} for share in shares if ranges]
+        for ranges in cases
+    ]
 
 
 def first_round(samples: int) -> int:

@@ -72,8 +72,8 @@ def expand(tree: Node, proposals: Iterable[Proposal] = ()) -> tuple[Sweep, list[
     count = first_round(samples) if sweep.sampler == "tpe" else samples
     cells: list[Cell] = []
     searches: list[Search] = []
-    for arm in arms:
-        points = quasi_random(arm.ranges, count, seed) if arm.ranges else []
+    drawn = quasi_random([arm.ranges for arm in arms], count, seed)
+    for arm, points in zip(arms, drawn, strict=True):
         for chosen in arm.grid():
             searches.append(Search(len(searches), arm, chosen))
             cells += list(map(searches[-1].cell, points)) or [arm.cell(chosen)]

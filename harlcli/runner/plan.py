@@ -125,7 +125,7 @@ def prepare_training(experiment: Experiment) -> Plan:
 
 
 def _no_success(scenario: Component, needed_by: str) -> SettingError:
-    reason = f"`{needed_by}` must know which episodes succeed"
+    reason = f"{needed_by} must know which episodes succeed"
     if "success" not in type(scenario).model_fields:
         return SettingError("scenario", f"{reason}, and {scenario.name} has no goal to reach")
     return SettingError(
@@ -138,10 +138,10 @@ def _no_success(scenario: Component, needed_by: str) -> SettingError:
 def _needing_success(config: Config, trial: Trial) -> str | None:
     for heuristic in config.heuristic.members.values():
         if heuristic.needs_success:
-            return f"heuristic: {heuristic.name}"
+            return f"`heuristic: {heuristic.name}`"
     if any(part.needs_success and part.training for part in trial.agent.parts):
-        return "heuristic: custom"
-    return "score: steps" if trial.scenario.score == "steps" else None
+        return "the heuristic's `after_episode(success)`"
+    return "`score: steps`" if trial.scenario.score == "steps" else None
 
 
 def _with_defaults(config: Config, trial: Trial, sources: dict[str, Plan | RunDirectory]) -> Config:

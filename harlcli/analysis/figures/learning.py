@@ -191,6 +191,7 @@ def _label_x(axes: Axes, along: Along) -> None:
 def _log_scale(axes: Axes, least: float, most: float) -> None:
     """The lower limit follows the means, since a wide band can reach below zero."""
     axes.set_yscale("log")
+    axes.set_ylabel(f"{axes.get_ylabel()} (log)")
     axes.set_ylim(least / 1.25, most * 1.1)
     ticks = (1, 1.5, 2, 3, 5, 7) if most < 15 * least else (1, 2, 5) if most < 1e3 * least else (1,)
     axes.yaxis.set_major_locator(LogLocator(subs=ticks))

@@ -25,13 +25,15 @@ HINTS = {
 }
 
 
-def mistake_in(method: FunctionType, error: Exception) -> InputError:
+def mistake_in(cls: type, method: FunctionType, error: Exception) -> InputError:
     file = method.__code__.co_filename
     place = re.search(rf'File ".*{re.escape(Path(file).name)}", line (\d+)', _plain(error))
     line, cause = place[1] if place else method.__code__.co_firstlineno, _cause(error)
     for pattern, plainly in HINTS.items():
         cause = re.sub(pattern, plainly, cause)
-    return InputError(f"{file}:{line}: `{method.__name__}` cannot be compiled: {cause}")
+    is_heuristic = "Heuristic" in (base.__name__ for base in cls.__mro__)
+    cure = ". With `compile: false` it runs as plain Python" * is_heuristic
+    return InputError(f"{file}:{line}: `{method.__name__}` cannot be compiled: {cause}{cure}")
 
 
 def unseeded(place: str) -> InputError:

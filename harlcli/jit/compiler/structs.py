@@ -92,7 +92,8 @@ def _method_template(twin: Any) -> type:
                 return dispatcher.get_call_type(self.context, arguments, kws).as_method()
             except Exception as error:
                 if is_users(function) and not isinstance(error, InputError):
-                    raise mistake_in(function, error) from None  # passes through Numba as it is
+                    # It passes through Numba as it is.
+                    raise mistake_in(self.this.layout.cls, function, error) from None
                 raise
 
     def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:

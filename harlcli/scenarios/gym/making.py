@@ -1,8 +1,11 @@
 """Makes an environment such that it depends on nothing but its settings, its files and a seed."""
 
+import sys
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,7 +54,7 @@ class Factory(NamedTuple):
 
     @contextmanager
     def make(self, **options: Any) -> Iterator[Env]:
-        with _reported(self.given, "made"):
+        with _reported(self.given, "made"), _warning_once():
             env = self._create(options)
         try:
             for place, wrapping in enumerate(self.given.wrapping):
@@ -158,3 +161,17 @@ def _reported(given: GymnasiumSettings, action: str, key: str = "") -> Iterator[
         raise SettingError(
             key, f"the environment could not be {action}: {describe_failure(error)}"
         ) from None
+
+
+@contextmanager
+def _warning_once() -> Iterator[None]:
+    """Python forgets what it has shown whenever its filters are touched, as for each trial."""
+    with warnings.catch_warnings(record=True) as caught:
+        yield
+    for each in caught:
+        _show(warnings.formatwarning(str(each.message), each.category, each.filename, each.lineno))
+
+
+@cache
+def _show(text: str) -> None:
+    print(text, end="", file=sys.stderr)
