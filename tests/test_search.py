@@ -146,7 +146,7 @@ def test_any_round_resumes_and_workers_change_nothing(tmp_path, monkeypatch):
     expected = outcome(harlcli.sweep(ADAPTIVE, out=tmp_path / "whole", workers=2))
     carry_out, rounds = Sweeper._carry_out, []
 
-    def cut_short(self, plans, packs):
+    def cut_short(self, plans, packs=None):
         """Each new round is interrupted once, half way."""
         if (key := [(path, plan.config.trials) for path, plan in plans.items()]) in rounds:
             return carry_out(self, plans, packs)
