@@ -71,7 +71,7 @@ def _best_episodes(task: Task) -> Table:
     header = ["", "n", "ABS", f"ATBS ({unit})", "AIBS", f"ATST ({unit})"]
     notes = [
         f"Score: {DIRECTIONS[task.score]}. ± is the 95% interval over n trials.",
-        "ABS is a trial's best score and AIBS its episode; ATBS is the time to it, and ATST all.",
+        "ABS: a trial's best score. ATBS, AIBS: its time and episode. ATST: all its time.",
         *(
             f"* {sample.label}: {run.shortfall}."
             for sample in task.samples
