@@ -81,7 +81,7 @@ def test_rewards_do_not_say_what_succeeds(tmp_path, reward):
 def test_a_plugin_that_reads_success_asks_for_it(tmp_path):
     (tmp_path / "wins.py").write_text(WINS)
     heuristic = f"heuristic={{name: custom, file: {tmp_path / 'wins.py'}}}"
-    with pytest.raises(InputError, match="because `heuristic: custom` must know"):
+    with pytest.raises(InputError, match=r"`after_episode\(success\)` must know"):
         harlcli.check(bandit.config(tmp_path), [heuristic])
 
 
