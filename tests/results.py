@@ -4,16 +4,10 @@ import csv
 
 import numpy as np
 
-import harlcli
-
 TIMES = ("seconds", "ATBS", "ATST")
 
 
 def contents(directory):
-    """Unpacks a large sweep's cells, by naming each."""
-    if (directory / "packs").exists():
-        for cell in harlcli.load(directory).cells:
-            harlcli.load(cell.run.path).verify()
     found = {}
     for file in sorted(directory.rglob("*")):
         name = file.relative_to(directory).as_posix()

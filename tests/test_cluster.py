@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import bandit
 import pytest
@@ -16,34 +17,40 @@ from harlcli.errors import InputError
 from harlcli.runner import cluster
 
 DASK = [sys.executable, "-m", "dask"]
+LOCAL = [
+    "--host=127.0.0.1",
+    "--no-dashboard",
+    "--dashboard-address=127.0.0.1:0",
+    "--scheduler-file=at.json",
+]
 
 
-@pytest.fixture(scope="module")
-def dask(tmp_path_factory):
-    """The scheduler's address, and its two workers, which run in a folder of their own."""
-    folder = tmp_path_factory.mktemp("dask")
-    local = [
-        "--host=127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address=127.0.0.1:0",
-        "--scheduler-file=at.json",
-    ]
+@contextmanager
+def started(folder, *workers):
+    """The scheduler's address, and a worker for each number of threads, all run in `folder`."""
     commands = [
         ["scheduler", "--port=0"],
-        *[["worker", "--no-nanny", f"--nthreads={n}"] for n in (1, 4)],
+        *[["worker", "--no-nanny", f"--nthreads={n}"] for n in workers],
     ]
     processes = [
-        subprocess.Popen([*DASK, *c, *local], cwd=folder, stderr=subprocess.DEVNULL)
+        subprocess.Popen([*DASK, *c, *LOCAL], cwd=folder, stderr=subprocess.DEVNULL)
         for c in commands
     ]
     try:
         with Client(scheduler_file=folder / "at.json", timeout=120) as client:
-            client.wait_for_workers(2, timeout=120)
+            if workers:
+                client.wait_for_workers(len(workers), timeout=120)
         yield json.loads((folder / "at.json").read_text())["address"], processes[1:]
     finally:
         for process in processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("dask"), 1, 4) as found:
+        yield found
 
 
 @pytest.mark.slow
@@ -114,3 +121,20 @@ def test_a_search_and_a_race_give_the_local_result(dask, tmp_path):
     local, remote = (harlcli.sweep(config, out=tmp_path, scheduler=at) for at in (None, dask[0]))
     for ours, theirs in zip(local.cells, remote.cells, strict=True):
         assert (ours.entry, ours.costs.tolist()) == (theirs.entry, theirs.costs.tolist())
+
+
+@pytest.mark.slow
+def test_a_scheduler_without_harl_is_named(tmp_path):
+    (tmp_path / "harlcli.py").write_text("raise ImportError")  # first on the scheduler's path
+    with started(tmp_path) as (address, _), pytest.raises(InputError, match=r"it: the scheduler$"):
+        cluster.Cluster(address)
+
+
+@pytest.mark.slow
+def test_waiting_for_workers_is_said_once(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(cluster, "RECOUNT_SECONDS", 0)
+    with started(tmp_path) as (address, _):
+        pool = cluster.Cluster(address)
+        assert pool.size() == pool.size() == 1
+        pool.close(abandon=False)
+    assert caplog.text.count("There are no workers") == 1

@@ -22,6 +22,12 @@ def packing(monkeypatch):
     return lambda: monkeypatch.setattr("harlcli.store.sweep.MOST_UNPACKED_CELLS", 5)
 
 
+def unpacked(sweep):
+    for cell in harlcli.load(sweep).cells:
+        harlcli.load(cell.run.path).verify()
+    return contents(sweep)
+
+
 @pytest.mark.parametrize("overrides", [PLAIN, RACE])
 @pytest.mark.parametrize("how", ["at once", "slowly", "with checkpoints", "interrupted"])
 @pytest.mark.slow
@@ -38,7 +44,7 @@ def test_it_holds_the_same_files(overrides, how, packing, monkeypatch, tmp_path)
     else:
         sweep = harlcli.sweep(ROOMS, overrides, out=tmp_path / "packed")
     assert not list(sweep.path.glob("cells/*"))
-    assert contents(sweep.path) == expected
+    assert unpacked(sweep.path) == expected
 
 
 @pytest.mark.slow
