@@ -1,8 +1,14 @@
-"""Finds the files that a config names."""
+"""The files that a config names, and where a run keeps its copies of them."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+INPUTS = "inputs"
+DIGEST = "[0-9a-f]{12}"
+KEPT_COPY = (
+    rf"{INPUTS}/({DIGEST})/([^/\n]+)"  # a pattern, with the digest and the name as its groups
+)
 
 
 def map_paths(data: Any, change: Callable[[Path], Any]) -> Any:

@@ -75,6 +75,7 @@ class Heuristic(Struct):
     actions: ClassVar[int] = 0  # how many there are
     bounds: ClassVar[NDArray[np.float64]] = np.zeros((0, 2))  # low and high, for each dimension
     feature_count: ClassVar[int] = 0
+    _if_uncompilable: ClassVar[str] = ". With `compile: false` it runs as plain Python"
 
     learner: LearnerView
 

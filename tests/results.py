@@ -1,6 +1,8 @@
 """Everything in a run or sweep directory but the measured times, for comparing two of them."""
 
 import csv
+import io
+import zipfile
 
 import numpy as np
 
@@ -9,15 +11,24 @@ TIMES = ("seconds", "ATBS", "ATST")
 
 def contents(directory):
     found = {}
-    for file in sorted(directory.rglob("*")):
-        name = file.relative_to(directory).as_posix()
-        if file.suffix == ".csv":
-            header, *rows = csv.reader(file.read_text(encoding="utf-8").splitlines())
+    for name, content in _files(directory):
+        if name.endswith(".csv"):
+            header, *rows = csv.reader(content.decode().splitlines())
             kept = [i for i, column in enumerate(header) if not any(t in column for t in TIMES)]
             found[name] = [[row[i] for i in kept] for row in rows if row[0] not in TIMES]
-        elif file.suffix == ".npz":
-            with np.load(file) as arrays:
+        elif name.endswith(".npz"):
+            with np.load(io.BytesIO(content)) as arrays:
                 found[name] = {key: array.tobytes() for key, array in arrays.items()}
-        elif file.suffix == ".yaml":
-            found[name] = file.read_bytes()
+        elif name.endswith(".yaml"):
+            found[name] = content
     return found
+
+
+def _files(directory):
+    """A later one of the same name counts."""
+    for pack in sorted(directory.glob("packs/*.zip")):
+        with zipfile.ZipFile(pack) as archive:
+            yield from ((name, archive.read(name)) for name in archive.namelist())
+    for file in sorted(directory.rglob("*")):
+        if file.is_file():
+            yield file.relative_to(directory).as_posix(), file.read_bytes()

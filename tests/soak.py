@@ -20,7 +20,7 @@ from results import contents
 JOBS = {
     "run": ["run", CONFIGS / "mcar_backward.yaml", "trials=300"],
     "sweep": ["sweep", CONFIGS / "mcar_sweep.yaml", "trials=8"],
-    "packed": [  # its cells are compared by their lines of sweep.csv
+    "packed": [
         *("sweep", CONFIGS / "maze_sarsa.yaml", "trials=1", "episodes=2", "save_agents=0"),
         f"sweep.grid.algorithm.alpha={[n / 2000 for n in range(1, 1002)]}",
     ],

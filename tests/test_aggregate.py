@@ -136,6 +136,28 @@ def test_every_format_leads_with_it(harl, study, tmp_path):
     assert "its number" in harl("report", study[0], "--table=episode", code=2).stderr
 
 
+def test_tasks_can_be_given_titles(study, harl, tmp_path):
+    titles = "maze: Small & walled\nriver_swim, 20 episodes: River, λ=0.9\n"
+    (file := tmp_path / "titles.yaml").write_text(titles, encoding="utf-8-sig")
+    text = harl("report", study[0], "--titles", file, "--format=latex").stdout
+    assert r"Small \& walled: all episodes" in text and "river\\_swim" not in text
+    anchors = {"Small & walled": (100, 8), "River, λ=0.9": (0, 4)}
+    assert harlcli.report(study[0], titles=file, anchors=anchors).aggregate.names == [*anchors]
+
+
+@pytest.mark.parametrize(
+    ("titles", "message"),
+    [
+        ({"mase": "A"}, "must name one of these tasks:\n  maze, 20 episodes"),
+        ({"maze": None}, "as text"),
+        ({"maze": "A", "river_swim": "A"}, "2 tasks would be called 'A'"),
+    ],
+)
+def test_bad_titles_are_refused(study, titles, message):
+    with pytest.raises(InputError, match=message):
+        harlcli.report(study[0], titles=titles)
+
+
 def test_anchors_and_the_metric_can_be_chosen(study, tmp_path):
     out, runs = study
     (file := tmp_path / "anchors.yaml").write_text("maze: [100, 8]\nriver_swim: [0, 4]")

@@ -24,7 +24,9 @@ def test_a_run_gives_what_its_files_say():
         int(row["steps"]) for row in rows(run.path / "episodes.csv")
     ]
     stored = {row["metric"]: float(row["mean"]) for row in rows(run.path / "summary.csv")}
-    assert {name: found.mean for name, found in run.summary.items()}.items() <= stored.items()
+    means = {name: found.mean for name, found in run.summary.items()}
+    assert means.pop("total_reward") == run.episodes["return"].sum() / len(run.trials)
+    assert means.items() <= stored.items()
 
 
 def test_its_agents_still_walk_the_shortest_path():

@@ -14,6 +14,7 @@ MAZE = {"scenario": "maze", "trials": 2, "episodes": 2}
     [
         ("algorithm: {name: dyna_q, kappa: 1}", r"unknown key; Allowed: .*bonus"),
         ("sweep: {grid: {planning_steps: [0, 5]}}", "`algorithm.planning_steps`"),
+        ("scenario.id: CartPole-v1", "needs `name: gymnasium`"),
         ("lambda: 0.5", "`algorithm.lambda`"),
         ("algorithm: {alpha:0.5}", "a space after the colon"),
         ("algorithm:\n  name: sarsa\nalpha: 1\n  gamma: 1", "indentation"),

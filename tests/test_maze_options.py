@@ -230,6 +230,14 @@ def test_a_generated_windy_maze_has_no_trap():
         assert all(world.terrain[reachable(cell)].max() > 0 for cell in cells)
 
 
+def test_a_change_beyond_the_budget_is_noted_once_before_the_run(maze, tmp_path, caplog):
+    config = {"scenario": maze("S./.G", "S#/.G", change_step=100), "trials": 1}
+    harlcli.check(config | {"steps": 101})
+    assert not caplog.messages
+    harlcli.run(config | {"steps": 50}, out=tmp_path)
+    assert caplog.text.count("changes after 100 steps, but the budget allows only 50") == 1
+
+
 def test_trials_that_end_before_the_change_are_counted(maze, tmp_path):
     scenario = maze("S./.G", "S#/.G", change_step=10_000)
     run = harlcli.run({"scenario": scenario, "trials": 3, "episodes": 5}, out=tmp_path)

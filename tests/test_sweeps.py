@@ -141,6 +141,17 @@ def test_the_metric_and_its_direction(tmp_path):
     assert sweep.winners[0].config["algorithm"]["epsilon"] == 0.05
 
 
+def test_cells_can_be_ranked_by_their_total_reward(tmp_path):
+    scenario = {"name": "maze", "size": 5, "rewards": {"step": 0, "goal": 1}}
+    block = {"grid": {"algorithm.epsilon": [1, 0.1]}, "metric": "total_reward"}
+    config = {"scenario": scenario, "steps": 2000, "trials": 4, "sweep": block}
+    sweep = harlcli.sweep(config, out=tmp_path)
+    assert [cell.entry.values["algorithm.epsilon"] for cell in sweep.cells] == [0.1, 1]
+    goals = (sweep.cells[0].run.episodes()["success"] == 1).sum()
+    assert sweep.cells[0].summary["total_reward"].mean == goals / 4
+    assert "total_reward" in harlcli.report(sweep.path).table("all episodes").header
+
+
 def test_different_scenarios_do_not_compete(tmp_path):
     sweep = harlcli.sweep(
         CONFIGS / "grid_ahc.yaml", {"trials": 3, "sweep.grid.scenario.size": [4, 9]}, out=tmp_path

@@ -17,7 +17,7 @@ from harlcli.analysis.samples import Sample, budget_text
 from harlcli.analysis.statistics import Estimate, estimate
 from harlcli.errors import InputError
 
-Metric = Literal["mean", "final", "ABS", "greedy", "success_rate"]
+Metric = Literal["mean", "final", "ABS", "total_reward", "greedy", "success_rate"]
 Anchors = tuple[float, float]
 """The scores of a task that count as 0 and as 1."""
 
@@ -187,9 +187,8 @@ def _labels(by_method: Sequence[Sequence[Sample]]) -> list[str]:
 
 
 def _names(tasks: list[Task]) -> list[str]:
-    budgets = {f", {budget_text(task.samples[0].settings)}" for task in tasks}
-    shared = budgets.pop() if len(budgets) == 1 else ""
-    return [task.title.replace(shared, "", 1) for task in tasks]
+    share_budget = len({budget_text(task.samples[0].settings) for task in tasks}) == 1
+    return [task.without_budget if share_budget else task.title for task in tasks]
 
 
 def _given(

@@ -7,7 +7,7 @@ from harlcli.analysis.contents import Task
 from harlcli.analysis.metrics import UNKNOWN
 from harlcli.analysis.samples import Sample
 from harlcli.analysis.statistics import compare, holm
-from harlcli.analysis.transfer import MEASURES, measure_transfer
+from harlcli.analysis.transfer import measure_transfer
 from harlcli.errors import InputError
 
 MOST_LISTED = 8
@@ -84,7 +84,7 @@ def _compare_transfer(task: Task, baseline: Sample, threshold: float | None) -> 
         threshold = baseline.summary["final"].mean
     task.transfer = {sample.label: measure_transfer(sample, threshold) for sample in task.samples}
     keys = {sample.label: list(sample.by_trial("final")) for sample in task.samples}
-    for measure in MEASURES:
+    for measure in task.transfer[baseline.label].measures:
         values = {
             label: dict(zip(keys[label], transfer.measures[measure].tolist(), strict=True))
             for label, transfer in task.transfer.items()

@@ -1,10 +1,10 @@
 """What a report is made from: the samples of each task, the sweeps, and what is missing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from harlcli.analysis.labels import labels
 from harlcli.analysis.pooling import NamedRun, pool
@@ -12,6 +12,7 @@ from harlcli.analysis.ranking import RankedCell, rank
 from harlcli.analysis.redaction import Redactor
 from harlcli.analysis.samples import (
     Sample,
+    budget_text,
     method_of,
     task_of,
     task_titles,
@@ -56,6 +57,10 @@ class Task:
     def score(self) -> str:
         return self.samples[0].score
 
+    @property
+    def without_budget(self) -> str:
+        return self.title.replace(f", {budget_text(self.samples[0].settings)}", "", 1)
+
 
 class ReportContents(NamedTuple):
     tasks: list[Task]
@@ -93,6 +98,22 @@ def gather(paths: Sequence[Path]) -> ReportContents:
             why = redactor.text(str(error).removeprefix(f"{path}: "))
             problems.append(Problem(redactor.path(path), "unreadable", why))
     return ReportContents(_tasks(pool(runs, _winners(sweeps))), sweeps, problems)
+
+
+def retitle(tasks: list[Task], titles: Mapping[str, Any]) -> None:
+    """`titles` are by the tasks' own, with or without their budgets."""
+    own = [(task, task.title, task.without_budget) for task in tasks]
+    for old, new in titles.items():
+        found = [task for task, *names in own if old in names]
+        if len(found) != 1:
+            listed = "".join(f"\n  {title}" for _, title, _ in own)
+            raise InputError(f"titles: {old!r} must name one of these tasks:{listed}")
+        if not isinstance(new, str) or not new.strip():
+            raise InputError(f"titles: {old}: give its new title as text, in quotes")
+        found[0].title = new
+    for title, count in Counter(task.title for task in tasks).items():
+        if count > 1:
+            raise InputError(f"titles: {count} tasks would be called {title!r}")
 
 
 def _run_problems(run: RunDirectory) -> list[Problem]:

@@ -23,6 +23,7 @@ METRICS = {
     "ATST": Metric("seconds", "seconds per trial"),
     "mean": Metric("mean", "mean score, all episodes"),
     "final": Metric("final", "mean score, last tenth"),
+    "total_reward": Metric("total_return", "return of all episodes"),
     "success_rate": Metric("successes", "share of episodes that succeed"),
     "excess": Metric("optimum", "mean score's gap to the optimum"),
     "advised": Metric("advised", "share of steps with advice"),
@@ -31,6 +32,7 @@ METRICS = {
     "steps_to_threshold": Metric("steps_to_threshold", "steps to the threshold"),
 }
 SCORES = ("ABS", "mean", "final")  # the metrics that are better whichever way the score is
+GAINS = ("total_reward", "success_rate", "greedy")  # the higher the better, whatever the score
 EVALUATED = ("greedy", "steps_to_threshold")  # those of evaluation during training
 ADVICE = ("advised", "changed")
 UNKNOWN = estimate([])
@@ -65,7 +67,7 @@ def reached(trials: Records) -> NDArray[np.bool_]:
 
 
 def higher_is_better(metric: str, score: str) -> bool:
-    return metric in ("success_rate", "greedy") or (score == "return" and metric in SCORES)
+    return metric in GAINS or (score == "return" and metric in SCORES)
 
 
 def success_rate(trials: Records) -> Estimate:

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from harlcli.analysis.labels import unused
 from harlcli.analysis.ranking import RankedCell
 from harlcli.analysis.secrets import names_secret, secrets_in
-from harlcli.store.inputs import INPUTS
+from harlcli.paths import DIGEST, INPUTS
 from harlcli.store.run import RunDirectory
 from harlcli.store.sweep import SweepDirectory
 
@@ -21,7 +21,7 @@ SHORTEST_UNMISTAKABLE = 6  # a shorter secret is masked in text only as a whole 
 _FOLDER = r"""[^\s/\\'":,;<>|]+(?: [^\s/\\'":,;<>|]+){0,3}[/\\]+"""
 # The folders of an absolute path, on any system. A run may have been made on another machine.
 ABSOLUTE = re.compile(rf"(?:file://|(?<![\w.~/\\<)\]…]))(?:/|[A-Za-z]:[/\\]+|\\\\+)(?:{_FOLDER})+")
-KEPT_COPY = re.compile(rf"(?<=[/\\]){INPUTS}[/\\]+[0-9a-f]{{12}}[/\\].*")
+IN_A_RUN = re.compile(rf"(?<=[/\\]){INPUTS}[/\\]+{DIGEST}[/\\].*")
 
 
 class Redactor:
@@ -109,7 +109,7 @@ class Redactor:
         return re.sub("|".join(patterns), lambda match: spellings[match[0]], text)
 
     def _folders(self, match: re.Match[str]) -> str:
-        if kept := KEPT_COPY.search(match[0]):
+        if kept := IN_A_RUN.search(match[0]):
             return kept[0]
         folder = Path(match[0])
         if self._is_here(folder):

@@ -84,6 +84,8 @@ def _best_episodes(task: Task) -> Table:
 
 def _all_episodes(task: Task) -> Table:
     factors = {"mean": 1, "final": 1, "success_rate": 100}
+    if "steps" in task.samples[0].settings:  # with equal episodes, it adds nothing to the mean
+        factors["total_reward"] = 1
     if any("excess" in sample.summary for sample in task.samples):
         factors["excess"] = 1
     rows = [[_marked(sample), *_cells(sample, factors)] for sample in task.samples]

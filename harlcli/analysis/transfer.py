@@ -18,15 +18,13 @@ class Transfer(NamedTuple):
 
     threshold: float
     first_score: NDArray[np.float64]
-    total_return: NDArray[np.float64]
     learning_steps: NDArray[np.float64]  # all of a trial's steps, unless it reached the threshold
     reached: NDArray[np.bool_]
 
     @property
     def measures(self) -> dict[str, NDArray[np.float64]]:
-        """The values whose difference from the baseline's is each measure."""
-        values = self.first_score, self.total_return, self.learning_steps
-        return dict(zip(MEASURES, values, strict=True))
+        """The values whose difference from the baseline's is each measure that is no metric."""
+        return {"jumpstart": self.first_score, "learning_steps": self.learning_steps}
 
 
 def measure_transfer(sample: Sample, threshold: float) -> Transfer:
@@ -44,7 +42,7 @@ def measure_transfer(sample: Sample, threshold: float) -> Transfer:
         np.minimum.at(steps, trial[there], ends[there])
     learning_steps = np.minimum(steps, trials["steps"])
     learning_steps[trials["steps"] == 0] = np.nan  # imported without their lengths
-    return Transfer(threshold, first_score, trials["total_return"], learning_steps, steps < np.inf)
+    return Transfer(threshold, first_score, learning_steps, steps < np.inf)
 
 
 def source_cost(sample: Sample) -> dict[str, float] | None:

@@ -39,6 +39,7 @@ class Checked:
     sweep: SweepSettings | None = None
     cells: list[CellEntry] = field(default_factory=list)
     duplicates: int = 0
+    warnings: list[str] = field(default_factory=list)
     searched: dict[Search, list[tuple[Point, str]]] = field(default_factory=dict)
     """The points of each search, each with its cell's directory."""
 
@@ -94,7 +95,11 @@ class Checked:
 
 def check(config: ConfigLike, overrides: Overrides = ()) -> Checked:
     """Validate a run or every cell of a sweep. Raises `InputError` with the file, line and key."""
-    return check_tree(load_tree(config if isinstance(config, Mapping) else Path(config), overrides))
+    tree = load_tree(config if isinstance(config, Mapping) else Path(config), overrides)
+    checked = check_tree(tree)
+    for warning in dict.fromkeys([*checked.warnings, *_unreached_changes(checked)]):
+        log.warning("%s", warning)
+    return checked
 
 
 def check_tree(tree: Node, format: int = FORMAT, proposals: Sequence[Proposal] = ()) -> Checked:
@@ -131,10 +136,12 @@ def check_tree(tree: Node, format: int = FORMAT, proposals: Sequence[Proposal] =
             f"sweep: makes {episodes:,} episodes in all, with its winners' reruns; "
             f"the limit is {MAX_ROWS:,}"
         )
-    for case, keys in () if proposals else _dropped_by_cases(tree, cells):
-        log.warning("Case %s changes the learner, so it does not inherit its %s.", case, keys)
-    if checked.duplicates and not proposals:
-        log.warning("%d cells repeat the settings of others; each is run once.", checked.duplicates)
+    checked.warnings += [
+        f"Case {case} changes the learner, so it does not inherit its {keys}."
+        for case, keys in _dropped_by_cases(tree, cells)
+    ]
+    if repeats := checked.duplicates:
+        checked.warnings.append(f"{repeats} cells repeat the settings of others; each is run once.")
     return checked
 
 
@@ -147,6 +154,13 @@ def _dropped_by_cases(tree: Node, cells: list[Cell]) -> Iterator[tuple[str, str]
         lost = (key for key in given.children if key not in own.children)
         if case and (keys := [key for key in lost if key in learner.fields_by_key()]):
             yield case, ", ".join(keys)
+
+
+def _unreached_changes(checked: Checked) -> Iterator[str]:
+    for config in (plan.config for plan in checked.plans.values()):
+        most = config.steps or (config.episodes or 0) * (config.scenario.max_steps or 0)
+        if (change := getattr(config.scenario, "change_step", None)) and change >= most:
+            yield f"The maze changes after {change:,} steps, but the budget allows only {most:,}."
 
 
 def _require_rankable(tree: Node, metric: str, plans: list[Plan]) -> None:

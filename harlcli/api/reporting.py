@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal
 
 from harlcli.analysis.aggregate import Anchors, Metric, aggregate
 from harlcli.analysis.comparisons import compare_with
-from harlcli.analysis.contents import ReportContents, gather
+from harlcli.analysis.contents import ReportContents, gather, retitle
 from harlcli.analysis.curves import Along
 from harlcli.analysis.figures.options import FigureOptions, require_choice
 from harlcli.analysis.formats.data import report_data
@@ -141,13 +141,14 @@ def report(
     threshold: float | None = None,
     metric: Metric | None = None,
     anchors: Mapping[str, Anchors] | PathName | None = None,
+    titles: Mapping[str, str] | PathName | None = None,
 ) -> Report:
     """Aggregate the runs and sweeps under `paths`.
 
     `baseline` names the row that the others are compared with, or one such row for each scenario.
     `threshold` is the score that `learning_steps` counts up to; by default, the baseline's `final`.
     `metric` is what the aggregate over tasks compares, and `anchors` are each task's scores that
-    count as 0 and 1 in it, or a YAML file of them.
+    count as 0 and 1 in it. `titles` renames tasks. Each of those two may be a YAML file.
     """
     baselines = [baseline] if isinstance(baseline, str) else list(baseline)
     if threshold is not None:
@@ -161,18 +162,25 @@ def report(
             raise InputError(f"threshold: must be a finite number, not {threshold!r}")
         threshold = float(threshold)
     require_choice(metric or "mean", Metric)
-    if isinstance(anchors, str | PathLike):
-        tree = document.read(Path(anchors))
-        if not tree.is_block:
-            raise tree.origin.error("must be a block of `task: [score for 0, score for 1]` lines")
-        anchors = tree.data()
+    anchors = _by_task(anchors, "[score for 0, score for 1]")
+    titles = _by_task(titles, "new title")
     listed = [paths] if isinstance(paths, str | PathLike) else paths
     contents = gather(list(map(Path, listed)))
     if not (contents.tasks or contents.sweeps):
         raise InputError("\n".join(f"{path}: {why}" for path, _, why in contents.problems))
+    retitle(contents.tasks, titles)
     compare_with(contents.tasks, baselines, threshold)
-    found = aggregate(contents.tasks, contents.sweeps, metric, cast(Any, anchors))
+    found = aggregate(contents.tasks, contents.sweeps, metric, anchors)
     return Report(contents._replace(aggregate=found))
+
+
+def _by_task(given: Mapping[str, Any] | PathName | None, value: str) -> Mapping[str, Any]:
+    if not isinstance(given, str | PathLike):
+        return given or {}
+    tree = document.read(Path(given))
+    if not tree.is_block:
+        raise tree.origin.error(f"must be a block of `task: {value}` lines")
+    return dict(tree.data())
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from harlcli.api.results import Run, Sweep, load
 from harlcli.api.sweeping import Sweeper
 from harlcli.config.layering import Overrides, load_tree
 from harlcli.errors import HarlError, InputError
+from harlcli.paths import INPUTS
 from harlcli.runner.dependencies import require_same_dependencies
 from harlcli.runner.pools import Pool, open_pool
 from harlcli.runner.recording import carry_out, create, require_same_engine, require_unchanged
@@ -18,7 +19,6 @@ from harlcli.runner.scheduling import Progress
 from harlcli.store.discovery import open_directory, owner
 from harlcli.store.files import locked, new_directory, quoted
 from harlcli.store.folder import Folder
-from harlcli.store.inputs import INPUTS
 from harlcli.store.manifest import CONFIG, MANIFEST, UnreadableError
 from harlcli.store.recovery import is_whole, recover
 from harlcli.store.run import RunDirectory
@@ -113,7 +113,7 @@ def _from_copies(path: Path, checked: Checked) -> Checked:
     """Work from the directory's own inputs, so that users may go on editing theirs."""
     if not (path / INPUTS).exists():
         return checked
-    copied = check(path / CONFIG)
+    copied = check_tree(load_tree(path / CONFIG))
     if copied.digest != checked.digest:
         raise InputError(f"{path}: an input file changed while it was starting; start it again")
     return copied

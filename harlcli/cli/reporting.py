@@ -37,16 +37,21 @@ def report(
         ),
     ] = None,
     metric: Annotated[
-        Literal["mean", "final", "ABS", "greedy", "success_rate"] | None,
+        Literal["mean", "final", "ABS", "total_reward", "greedy", "success_rate"] | None,
         typer.Option(
             metavar="NAME",
-            help="What the aggregate compares: mean, final, ABS, greedy or success_rate.",
+            help="What the aggregate compares: mean, final, ABS, total_reward, greedy or "
+            "success_rate.",
             show_default="the sweeps' own, or mean",
         ),
     ] = None,
     anchors: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="YAML with each task's scores that count as 0 and 1."),
+    ] = None,
+    titles: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="YAML with a `task: new title` line for each to rename."),
     ] = None,
     table: Annotated[
         str | None,
@@ -97,7 +102,12 @@ def report(
     if any(options.values()) and not (html or figures):
         raise InputError("the options for figures need --figures DIR or --html FILE")
     found = harlcli.report(
-        paths, baseline=baseline or (), threshold=threshold, metric=metric, anchors=anchors
+        paths,
+        baseline=baseline or (),
+        threshold=threshold,
+        metric=metric,
+        anchors=anchors,
+        titles=titles,
     )
     if table is None:
         show_report(found, format)

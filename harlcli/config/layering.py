@@ -9,6 +9,7 @@ from harlcli.config import document
 from harlcli.config.document import Node, Origin
 from harlcli.config.merging import BLOCKS, HEURISTIC, SOURCE, Keys, combine, inherit, pin_grids
 from harlcli.config.search import Range
+from harlcli.paths import KEPT_COPY
 from harlcli.settings import canonical
 
 MAX_FILES = 20
@@ -22,7 +23,6 @@ PATHS = (
 )
 VERBATIM = {"kwargs", "params", "reset_options"}  # their keys are not harl's
 STORED_CONFIGS = ("config.yaml", "best.yaml")
-COPY = re.compile(r"inputs/[0-9a-f]{12}/[^/]+")  # where a run keeps a file that its config names
 
 Chain = tuple[Path, ...]
 Overrides = Iterable[str] | Mapping[str, Any]
@@ -57,11 +57,11 @@ def is_stored(node: Node) -> bool:
     """Whether it is from a config that harl wrote, in which every input is already a copy."""
     file = Path(node.origin.source)
     is_stored_config = file.name in STORED_CONFIGS and file.with_name("run.json").is_file()
-    return is_stored_config or bool(COPY.fullmatch(node.text or ""))
+    return is_stored_config or bool(re.fullmatch(KEPT_COPY, node.text or ""))
 
 
 def _with_copy(key: str, node: Node) -> Node:
-    if not COPY.fullmatch(node.text or ""):
+    if not re.fullmatch(KEPT_COPY, node.text or ""):
         return node
     if not (path := _path(key, node).absolute()).exists():
         raise node.origin.error(f"{key}: there is no file {path}")

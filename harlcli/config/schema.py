@@ -173,6 +173,7 @@ class Sweep(Settings):
         "AIBS",
         "ATBS",
         "ATST",
+        "total_reward",
         "success_rate",
         "greedy",
         "steps_to_threshold",

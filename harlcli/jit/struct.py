@@ -133,6 +133,7 @@ class Struct:
     fields: ClassVar[dict[str, Field]] = {}
     defaults: ClassVar[dict[str, Any]] = {}
     _uncompilable: ClassVar[list[str]] = []
+    _if_uncompilable: ClassVar[str] = ""  # a hint that ends the error
     _nested: ClassVar[list[str]] = []
 
     def __init_subclass__(cls) -> None:

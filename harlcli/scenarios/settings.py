@@ -20,6 +20,12 @@ class ScenarioSettings(Component):
         description="Time limit of an episode; by default the scenario's own.",
     )
 
+    @classmethod
+    def cure_for(cls, key: str) -> str | None:
+        if key == "id":
+            return "an environment's id needs `name: gymnasium` in place of this scenario's name"
+        return super().cure_for(key)
+
     def build(self, files: Files) -> Scenario:
         raise NotImplementedError
 

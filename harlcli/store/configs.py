@@ -10,12 +10,13 @@ from typing import Any
 
 from harlcli.config import document
 from harlcli.errors import InputError
+from harlcli.paths import INPUTS, KEPT_COPY
 from harlcli.store.folder import Folder
-from harlcli.store.inputs import INPUTS, digest, identity
+from harlcli.store.inputs import digest, identity
 from harlcli.store.manifest import CONFIG, changed, damaged
 
 DEPENDENCIES = "dependencies"  # recorded with the settings, but no part of a config
-KEPT_COPY = re.compile(rf"(?<!\S){INPUTS}/([0-9a-f]{{12}})/(.+)")
+IN_CONFIG = re.compile(rf"(?<!\S){KEPT_COPY}")
 
 
 def verify_config(folder: Folder, manifest: Mapping[str, Any]) -> None:
@@ -28,7 +29,7 @@ def verify_config(folder: Folder, manifest: Mapping[str, Any]) -> None:
         content = folder.read(CONFIG)
         # Writing YAML is several times as fast as parsing it, and settles the usual case.
         text = content.decode(errors="replace").replace("\r\n", "\n")
-        copies = KEPT_COPY.findall(text)
+        copies = IN_CONFIG.findall(text)
         if _identified(text) != document.dump(settings):
             copies = _compare_settings(directory, content, _leaves(settings))
         for recorded, name in set(copies):
@@ -40,7 +41,7 @@ def verify_config(folder: Folder, manifest: Mapping[str, Any]) -> None:
 
 def _identified(text: str) -> str:
     """With the paths of kept copies as settings record them: `name@digest`."""
-    return KEPT_COPY.sub(r"\2@\1", text)
+    return IN_CONFIG.sub(r"\2@\1", text)
 
 
 def _compare_settings(directory: Path, content: bytes, recorded: dict[str, Any]) -> list[Any]:
@@ -53,7 +54,7 @@ def _compare_settings(directory: Path, content: bytes, recorded: dict[str, Any])
     found |= {key: _identified(text) for key, text in texts.items()}
     if keys := [key for key in recorded | found if not _same(recorded.get(key), found.get(key))]:
         raise changed(directory, f"{CONFIG} differs from what was run, in: {', '.join(keys[:8])}")
-    return KEPT_COPY.findall("\n".join(texts.values()))
+    return IN_CONFIG.findall("\n".join(texts.values()))
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -1,6 +1,7 @@
 """Finding runs and sweeps on disk."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from harlcli.errors import InputError
@@ -20,13 +21,15 @@ def open_directory(path: Path) -> RunDirectory | SweepDirectory:
     return SweepDirectory(path) if is_sweep else RunDirectory(path)
 
 
-def unpack(path: Path) -> None:
-    """If it is the path of a packed cell, give the cell its directory."""
-    if not (path / MANIFEST).exists() and (sweep := owner(path)) != path:
-        try:
-            put_on_disk(Packs(sweep).folder(path.resolve()))
-        except OSError as error:
-            raise InputError(f"{path}: cannot be unpacked: {error.strerror}") from None
+def unpack(*paths: Path) -> None:
+    """Give each packed cell among them its directory."""
+    packs_of = cache(Packs)
+    for path in paths:
+        if not (path / MANIFEST).exists() and (sweep := owner(path)) != path:
+            try:
+                put_on_disk(packs_of(sweep).folder(path.resolve()))
+            except OSError as error:
+                raise InputError(f"{path}: cannot be unpacked: {error.strerror}") from None
 
 
 def owner(path: Path) -> Path:
@@ -36,15 +39,15 @@ def owner(path: Path) -> Path:
     return parts.parent if is_part else path
 
 
-def find(paths: Iterable[Path]) -> list[Path]:
+def find(paths: Sequence[Path]) -> list[Path]:
     """Everything under `paths` that looks like a run or a sweep, once each, damaged ones included.
 
     It does not look inside them: cells and sources belong to their owners.
     """
     found: list[Path] = []
     visited: set[Path] = set()
+    unpack(*paths)
     for path in paths:
-        unpack(path)
         if not path.is_dir():
             raise InputError(
                 f"{path}: {'is not a directory' if path.exists() else 'does not exist'}"

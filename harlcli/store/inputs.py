@@ -11,14 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from harlcli.config import document
-from harlcli.paths import map_paths
+from harlcli.paths import INPUTS, KEPT_COPY, map_paths
 from harlcli.store.files import replacing, slug, write_whole
 from harlcli.store.folder import Folder
 from harlcli.store.manifest import CONFIG, MANIFEST, damaged, read_manifest
 from harlcli.usercode.dependencies import content_digest
 from harlcli.usercode.neighbours import neighbours
 
-INPUTS = "inputs"
 ORIGIN = ".origin"  # beside the copy of a Python file: where the original is
 
 
@@ -91,7 +90,7 @@ def put_on_disk(folder: Folder) -> None:
         raise damaged(path, "its pack names a file outside it")
     for parent in {(path / name).parent for name in files}:
         parent.mkdir(parents=True, exist_ok=True)
-    for kept in set(re.findall(f"{INPUTS}/[0-9a-f]{{12}}/", files[CONFIG].decode())):
+    for kept in {Path(INPUTS, copy[1]) for copy in re.finditer(KEPT_COPY, files[CONFIG].decode())}:
         if (original := folder.home_of_inputs / kept).is_dir():
             shutil.rmtree(path / kept, ignore_errors=True)
             shutil.copytree(original, path / kept, copy_function=_share)

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from harlcli.paths import INPUTS
 from harlcli.store.files import replacing
 from harlcli.store.folder import Files, Folder
-from harlcli.store.inputs import INPUTS, files_in
+from harlcli.store.inputs import files_in
 from harlcli.store.manifest import MANIFEST, damaged
 
 PACKS = "packs"

@@ -18,7 +18,7 @@ from harlcli.store.manifest import CONFIG, IMPORTED, MANIFEST, UnreadableError, 
 from harlcli.store.records import DAMAGE, Records
 from harlcli.store.run import AGENTS, SUMMARY, TRIALS, RunDirectory, trial_file
 from harlcli.store.sweep import PARTS, WINNERS, SweepDirectory
-from harlcli.store.writer import headers, row_counts, write_journal
+from harlcli.store.writer import COPY_BYTES, headers, row_counts, write_journal
 
 
 def is_whole(owner: RunDirectory | SweepDirectory) -> bool:
@@ -89,14 +89,15 @@ def _whole_trials(run: RunDirectory) -> Records:
     journal = RunDirectory(folder, run.manifest).journal()
     whole = _has_agents(run, journal)
     for name, counts in row_counts(journal).items():
-        whole &= np.cumsum(counts) < sum(1 for _ in _whole_lines(run.path / name))
+        found = sum(block.count(b"\n") for block in _whole_lines(run.path / name))
+        whole &= np.cumsum(counts) < found
     return journal[np.logical_and.accumulate(whole)]
 
 
 def _cut(run: RunDirectory) -> None:
     journal = _whole_trials(run)
     write_manifest(run.folder, run.manifest | {"status": "interrupted"})
-    write_journal(run.folder, journal)
+    write_journal(run.folder, run.manifest, journal)
     for name, counts in row_counts(journal).items():
         if not len(journal):
             run.folder.write(name, headers(run.manifest)[name])
@@ -105,12 +106,15 @@ def _cut(run: RunDirectory) -> None:
 
 
 def _whole_lines(path: Path) -> Iterator[bytes]:
-    """Up to the first that is cut short or zeroed."""
-    if path.exists():
-        with path.open("rb") as file:
-            yield from itertools.takewhile(
-                lambda line: b"\0" not in line and line.endswith(b"\n"), file
-            )
+    """In blocks, up to the first line that is cut short or zeroed."""
+    if not path.exists():
+        return
+    with path.open("rb") as file:
+        while block := file.read(COPY_BYTES) + file.readline():
+            written, zero, _ = block.partition(b"\0")
+            yield written[: written.rfind(b"\n") + 1]
+            if zero:
+                return
 
 
 def _is_sound(run: RunDirectory, trial: int) -> bool:

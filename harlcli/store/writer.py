@@ -163,7 +163,7 @@ class RunWriter:
             with suppress(PermissionError):
                 for name, counts in row_counts(journal).items():
                     _sort_rows(self.folder, name, journal["trial"].copy(), counts)
-                write_journal(self.folder, journal)
+                write_journal(self.folder, self.manifest, journal)
         rows = [
             ("metric", "mean", "ci_low", "ci_high", "n"),
             *summarise(journal, self.manifest["score"], self.failures.total()),
@@ -216,9 +216,9 @@ def _joined(episodes: Iterable[bytes | Path]) -> Iterator[bytes]:
     yield b"".join(held)
 
 
-def write_journal(folder: Folder, journal: Records) -> None:
+def write_journal(folder: Folder, manifest: Mapping[str, Any], journal: Records) -> None:
     with folder.replacing(TRIALS) as file:
-        file.write(",".join(journal.dtype.names or ()).encode() + b"\n")
+        file.write(headers(manifest)[TRIALS])
         file.writelines(encode_scores(journal.dtype, (row.item() for row in journal)))
 
 

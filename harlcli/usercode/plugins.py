@@ -116,7 +116,7 @@ def _compilable(
     cls: type[S], base: type[S], params: Mapping[str, Any], facts: Mapping[str, Any]
 ) -> S:
     for name in cls._uncompilable:
-        cure = ", or else the rule needs `compile: false`" * (base.__name__ == "Heuristic")
+        cure = cls._if_uncompilable
         raise InputError(f"field {name!r} must be a float, int, bool, Floats or Integers{cure}")
     struct = _blank(cls, base, facts)
     roots = entry_points(struct) if is_users(cls.__init__) else []

@@ -27,6 +27,7 @@ from harlcli.analysis.figures.sensitivity import (
     sensitivity_figure,
 )
 from harlcli.analysis.figures.spread import MOST_DOTS, spread_figure
+from harlcli.analysis.figures.style import literal
 from harlcli.analysis.labels import short_keys
 from harlcli.analysis.metrics import higher_is_better, reached
 from harlcli.analysis.pictures import pictures
@@ -214,6 +215,5 @@ def _pictures(task: Task, sample: Sample) -> Iterator[CaptionedFigure]:
         return
     for title, figure in drawn:
         subject = title.split()[0].strip(",").lower()
-        yield CaptionedFigure(
-            f"{task.title} {sample.label} {subject}", f"{sample.label}: {title}", figure
-        )
+        figure.suptitle(literal(caption := f"{sample.label}: {title}", 70), fontsize=9)
+        yield CaptionedFigure(f"{task.title} {sample.label} {subject}", caption, figure)

@@ -35,7 +35,7 @@ __all__ = [
 ]
 
 SIZE = (5.0, 4.4)  # inches
-PHASE_PLANE = (0.16, 0.11, 0.62, 0.79)  # left, bottom, width and height, with room for a colour bar
+PHASE_PLANE = (0.16, 0.11, 0.62, 0.71)  # left, bottom, width and height
 
 
 def pictures(run: RunDirectory) -> list[tuple[str, Figure]]:

@@ -7,6 +7,7 @@ from types import FunctionType
 from harlcli.errors import InputError
 from harlcli.jit.dependencies import file_of
 from harlcli.jit.layout import Layout
+from harlcli.jit.struct import Struct
 
 NOISE = ("Failed in nopython", "During:", "Resolution failure", "Internal error", "Enable logging")
 RNG_METHODS = "rng.random(), rng.uniform(low, high), rng.below(n) or rng.normal(mean, deviation)"
@@ -25,15 +26,14 @@ HINTS = {
 }
 
 
-def mistake_in(cls: type, method: FunctionType, error: Exception) -> InputError:
+def mistake_in(cls: type[Struct], method: FunctionType, error: Exception) -> InputError:
     file = method.__code__.co_filename
     place = re.search(rf'File ".*{re.escape(Path(file).name)}", line (\d+)', _plain(error))
     line, cause = place[1] if place else method.__code__.co_firstlineno, _cause(error)
     for pattern, plainly in HINTS.items():
         cause = re.sub(pattern, plainly, cause)
-    is_heuristic = "Heuristic" in (base.__name__ for base in cls.__mro__)
-    cure = ". With `compile: false` it runs as plain Python" * is_heuristic
-    return InputError(f"{file}:{line}: `{method.__name__}` cannot be compiled: {cause}{cure}")
+    cause += cls._if_uncompilable
+    return InputError(f"{file}:{line}: `{method.__name__}` cannot be compiled: {cause}")
 
 
 def unseeded(place: str) -> InputError:

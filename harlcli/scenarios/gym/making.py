@@ -1,13 +1,12 @@
 """Makes an environment such that it depends on nothing but its settings, its files and a seed."""
 
-import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import gymnasium
 import numpy as np
@@ -166,12 +165,14 @@ def _reported(given: GymnasiumSettings, action: str, key: str = "") -> Iterator[
 @contextmanager
 def _warning_once() -> Iterator[None]:
     """Python forgets what it has shown whenever its filters are touched, as for each trial."""
-    with warnings.catch_warnings(record=True) as caught:
-        yield
-    for each in caught:
-        _show(warnings.formatwarning(str(each.message), each.category, each.filename, each.lineno))
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            yield
+    finally:
+        for each in caught:
+            _show(str(each.message), cast(Any, each.category), each.filename, each.lineno)
 
 
 @cache
-def _show(text: str) -> None:
-    print(text, end="", file=sys.stderr)
+def _show(message: str, category: type[Warning], file: str, line: int) -> None:
+    warnings.showwarning(message, category, file, line)
