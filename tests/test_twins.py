@@ -137,6 +137,7 @@ def test_learners_with_advice_and_schedules(name, traces):
     [
         "{}",
         "{rho: 0.3, psi: 0.6, beta: 0.5}",
+        "{psi: 0.05, eta: 0.4, beta: 3}",
         "{rho: 1e-30, local_updates: false}",  # forces the lazy evaporation to rescale
         "{local_updates: false, deposit: ant_system}",
         "{deposit: ranked, ranks: 3, bounds: [0.05, 0.2], rho: 0.8}",

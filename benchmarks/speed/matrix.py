@@ -23,7 +23,7 @@ VARIANTS = {
     **{
         f"backward, {option}": f"heuristic={{name: pheromone, {option}}}"
         for option in (
-            *("local_updates: false", "beta: 2", "apply: shaping", "deposit: ranked"),
+            *("local_updates: false", "beta: 2", "beta: 0.5", "apply: shaping", "deposit: ranked"),
             *("bounds: [0.01, 1]", "adaptive_psi: true", "colony: 4"),
             *("advice: proportional", "advice: softmax", "links: joint"),
         )

@@ -61,9 +61,9 @@ def one_hot(action: int, like: Vector | Mask) -> Vector:
 def sample(weights: Vector, candidates: Mask, rng: Random) -> int:
     """One of the candidates, in proportion to its weight."""
     left = rng.random() * total(where(candidates, weights, 0.0))
-    while count(candidates) > 1:
+    chosen = first(candidates)
+    while count(candidates) > 1:  # it never stops early, since that branch is unpredictable
         left -= weights[first(candidates)]
-        if left < 0.0:
-            break
         candidates = candidates & ~lane(candidates, first(candidates))
-    return first(candidates)
+        chosen = chosen if left < 0.0 else first(candidates)
+    return chosen

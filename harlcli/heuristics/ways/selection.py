@@ -57,8 +57,12 @@ class Bonus(Way):
 
 
 def power(bases: Vector, exponent: float, among: Mask) -> Vector:
-    """Only where it is needed, since each power is a slow call."""
+    """`pow` is a slow call, so a whole power is a product, and any other is only taken `among`."""
     powers = bases.copy()
+    if exponent == int(exponent):
+        for _ in range(1, int(exponent)):
+            powers = powers * bases
+        return powers
     while count(among):
         action = first(among)
         powers[action] = bases[action] ** exponent
