@@ -87,10 +87,10 @@ class Pheromone(Heuristic):
             self.colony.change_turns()
 
     def scores(self, observation: Observation, q: Vector) -> Vector:
-        allowed = observation.allowed
+        allowed, rows = observation.allowed, self.links.arriving(observation.tiles)
         if not self.active:
             return no_advice(allowed)
-        here = self.table.read(self.links.arriving(observation.tiles))
+        here = self.table.read(rows)
         self.here = here
         if self.use == VALUES:
             return no_advice(allowed)
@@ -146,7 +146,7 @@ class Pheromone(Heuristic):
         for d in range(self.coder.dimensions):
             key = absorb(key, observation.state[d])
         came_from = self.last_key if self.links.joint and observation.step > 0 else np.uint64(0)
-        rows = self.links.arriving(observation.tiles)
+        rows = self.links.arrived(observation.tiles)
         self.routes.record(observation.step, rows, action, key + np.uint64(3) * came_from)
         self.links.leave(observation.tiles, action)
         self.last_key, self.latest = key, self.here[action]

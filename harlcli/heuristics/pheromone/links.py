@@ -27,6 +27,10 @@ class AdditiveLinks(Struct):
         """The rows of the links that end in a state; a row's lanes are the actions taken there."""
         return tiles
 
+    def arrived(self, tiles: Tiles) -> Tiles:
+        """What `arriving` last gave, for those same tiles."""
+        return tiles
+
     def between(self, start: Tiles, action: int, end: Tiles) -> Tiles:
         return end
 
@@ -54,6 +58,10 @@ class JointLinks(AdditiveLinks):
 
     def arriving(self, tiles: Tiles) -> Tiles:
         return self.look_up(self.found[2], self.left_by, tiles, self.found[0])
+
+    def arrived(self, tiles: Tiles) -> Tiles:
+        rows: Tiles = self.found[0]
+        return rows
 
     def between(self, start: Tiles, action: int, end: Tiles) -> Tiles:
         return self.look_up(start, action, end, self.found[1])
