@@ -19,7 +19,9 @@ from harlcli.scenarios import SCENARIOS
 from harlcli.scenarios.grid import Goal
 from harlcli.scenarios.maze_files import Legend
 from harlcli.scenarios.maze_variant import Rewards
-from harlcli.settings import Settings
+from harlcli.settings import Registry, Settings
+
+Fields = dict[str, dict[str, Any]]
 
 PAGE = Path(__file__).with_name("config-reference.md")
 SCHEMA = json_schema()
@@ -55,28 +57,63 @@ def properties(model: type[Settings]) -> dict[str, Any]:
     return SCHEMA["$defs"].get(model.__name__.removesuffix("Settings"), SCHEMA)
 
 
-def section(
-    title: str, model: type[Settings], usual: type[Settings] | None = None
-) -> Iterator[str]:
-    """The keys that it shares with the `usual` kind of its block are only named."""
-    described, is_top = properties(model), model is ConfigFile
-    theirs = properties(usual)["properties"] if usual and usual is not model else {}
-    own = {key: field for key, field in described["properties"].items() if is_top or key != "name"}
-    fields = {key: field for key, field in own.items() if field != theirs.get(key)}
-    also = ""
-    if shared := [f"`{key}`" for key in own if key not in fields]:
-        name = theirs["name"].get("const") or theirs["name"]["enum"][0]
-        also = f" It takes {', '.join(shared)} as `{name}` does."
-    yield from (title, "", described["description"] + also, "")
+def fields_of(model: type[Settings]) -> Fields:
+    fields = properties(model)["properties"]
+    return {key: field for key, field in fields.items() if key != "name" or model is ConfigFile}
+
+
+def default_of(field: dict[str, Any]) -> str:
+    default = field.get("default")
+    return "" if default in (None, {}) else json.dumps(default).strip('"')
+
+
+def table(fields: Fields, is_top: bool = False) -> Iterator[str]:
     if fields:
         yield from ("| Key | Default | Allowed | Meaning |", "|---|---|---|---|")
         for key, field in fields.items():
-            default = field.get("default")
-            is_plain = default not in (None, {}) and not (is_top and key in (*BLOCKS, "name"))
-            shown = "`{}`".format(json.dumps(default).strip('"')) if is_plain else ""
+            default = "" if is_top and key in (*BLOCKS, "name") else default_of(field)
             values = f"[{key}](#{key})" if is_top and key in BLOCKS else allowed(field)
-            yield f"| `{key}` | {shown} | {values} | {field['description']} |"
+            yield f"| `{key}` | {default and f'`{default}`'} | {values} | {field['description']} |"
         yield ""
+
+
+def section(title: str, model: type[Settings]) -> Iterator[str]:
+    yield from (title, "", properties(model)["description"], "")
+    yield from table(fields_of(model), model is ConfigFile)
+
+
+def kinds(registry: Registry, usual: str) -> Iterator[str]:
+    """The keys of the `usual` kind that most others have too come first, and once."""
+    models = [fields_of(model) for model in registry.models]
+    common = {
+        key: field
+        for key, field in fields_of(registry[usual]).items()
+        if sum(key in fields for fields in models) > len(models) / 2
+    }
+    if common:
+        yield from ("Each kind takes these keys, unless its section says otherwise.", "")
+    yield from table(common)
+    for model, fields in zip(registry.models, models, strict=True):
+        names = (name for name in registry.entries if registry[name] is model)
+        own = {k: f for k, f in fields.items() if not is_alike(f, common.get(k, {}))}
+        lacking = [f"`{key}`" for key in common if key not in fields]
+        defaults = [
+            f"`{key}: {default_of(field)}`"
+            for key, field in fields.items()
+            if key not in own and field != common[key]
+        ]
+        text = properties(model)["description"]
+        if lacking:
+            takes_none = len(lacking) == len(common)
+            text += f" It does not take {'those keys' if takes_none else ', '.join(lacking)}."
+        if defaults:
+            text += f" By default it has {' and '.join(defaults)}."
+        yield from (f"### `name: {'`, `'.join(names)}`", "", text, "", *table(own))
+
+
+def is_alike(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """But for their defaults."""
+    return one | {"default": None} == other | {"default": None}
 
 
 def page() -> Iterator[str]:
@@ -84,9 +121,7 @@ def page() -> Iterator[str]:
     yield from section("## Top level", ConfigFile)
     for block, (registry, usual, parts) in BLOCKS.items():
         yield from (f"## {block}", "")
-        for model in registry.models:
-            names = (name for name in registry.entries if registry[name] is model)
-            yield from section(f"### `name: {'`, `'.join(names)}`", model, registry[usual])
+        yield from kinds(registry, usual)
         for part in parts:
             yield from section(f"### {part.__name__}", part)
     yield from section("## evaluation", EvaluationSettings)

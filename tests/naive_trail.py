@@ -1,4 +1,4 @@
-"""Slow and obvious twins of trail, as docs/heuristics.md describes it. See naive.py."""
+"""Slow and obvious twins of trail, as its modules describe it. See naive.py."""
 
 import math
 from collections import defaultdict

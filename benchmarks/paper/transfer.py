@@ -1,4 +1,20 @@
-"""Bianchi and others (2015), section 5.1: cases from the 2D car advise the 3D one."""
+"""Bianchi and others (2015), section 5.1: cases from the 2D car advise the 3D one.
+
+Departures from the study:
+- The push is 0.001, as in harl's cars, and not 0.0007.
+- Q starts at 0. The study's is random, on no stated scale.
+- Distance is Euclidean, with each dimension scaled by the cases' range, and not Manhattan.
+- The mapping of actions is given, as the same push along the case's axis. The study learns it by a
+  Hebbian network.
+- The test is Welch's and not Student's.
+- TiMRLA, MASTER and two more ways to pick cases are not run.
+
+Where the study is silent:
+- There are 500 cases, as in its other experiment, and one base serves all trials.
+- Traces are replacing, and clear the other actions'. λ is 0.9 in 2D.
+- Both cars have 10 layers of 9 tiles a side, with α shared among them.
+- Episodes start at rest in [−0.6, −0.4], and in 3D are limited to 5,000 steps.
+"""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,14 @@
-"""Trail where states can be counted: real-time search in a learned model, akin to LRTA*."""
+"""Trail where states can be counted: real-time search in a learned model, akin to LRTA*.
+
+1. The model holds where each tried action led and what it cost. A visited state's cost to go starts
+   at 0. Ending the episode costs what its reward falls short of the best final reward so far, or of
+   0 if that is more. An action that leaves the state unchanged is ruled out there.
+2. An untried action is free, unless it has always shifted the state by the same amount and that
+   shift leads to a visited state. It is then assumed to go there, at the least step cost seen.
+3. Each step backs up the current state. If that changes it, trail follows the cheapest actions
+   through the model, backing up each state, until nothing changes. Unused backups carry over.
+4. It advises the action with the least cost to go.
+"""
 
 from harlcli.core.choice import one_hot_best
 from harlcli.core.episode import Episode, Observation, Transition

@@ -1,4 +1,11 @@
-"""Trail where states cannot be counted: push away from the start, and later toward the goal."""
+"""Trail where states cannot be counted: push away from the start, and later toward the goal.
+
+1. `effects` finds each action's push at the start of a trial.
+2. `outward` advises the push that leads furthest from the episode's first state. Each dimension's
+   distance is divided by its recent squared distances, to make the dimensions comparable.
+3. `cost_to_go` learns from successes, and in time overrules that where it promises enough.
+4. `monitors` tells when an episode has stalled. The rest of it then gets no advice.
+"""
 
 import numpy as np
 
