@@ -6,9 +6,7 @@ from typing import Any
 
 INPUTS = "inputs"
 DIGEST = "[0-9a-f]{12}"
-KEPT_COPY = (
-    rf"{INPUTS}/({DIGEST})/([^/\n]+)"  # a pattern, with the digest and the name as its groups
-)
+KEPT_COPY = rf"{INPUTS}/({DIGEST})/([^/\n]+)"  # a pattern; its groups are the digest and the name
 
 
 def map_paths(data: Any, change: Callable[[Path], Any]) -> Any:

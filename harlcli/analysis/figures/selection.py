@@ -215,5 +215,5 @@ def _pictures(task: Task, sample: Sample) -> Iterator[CaptionedFigure]:
         return
     for title, figure in drawn:
         subject = title.split()[0].strip(",").lower()
-        figure.suptitle(literal(caption := f"{sample.label}: {title}", 70), fontsize=9)
+        figure.suptitle(literal(caption := f"{sample.label}: {title}", 62), fontsize=9)
         yield CaptionedFigure(f"{task.title} {sample.label} {subject}", caption, figure)
