@@ -9,10 +9,10 @@ run: .venv/runs  ## the paper's headline experiment
 test: .venv/develops
 	$(BIN)/pytest -n auto -m "not slow"
 
-slow: .venv/develops  ## the other tests, with the manual's examples and every shipped config
+slow: .venv/box2d  ## the other tests, with the manual's examples and every shipped config
 	$(BIN)/pytest -n auto -m slow
 
-oldest: .venv-oldest/ready  ## a quick part of the tests, on the lowest versions allowed; needs Python 3.11
+oldest: .venv-oldest/ready  ## a quick part of the tests, on the lowest versions allowed
 	.venv-oldest/bin/python -m pytest -n auto tests/test_compiler.py tests/test_format.py \
 		tests/test_platforms.py tests/test_aggregate.py tests/test_import.py tests/test_recorded.py \
 		-k "not test_recorded or custom/ or frozenlake"
@@ -36,13 +36,13 @@ textbook: .venv/runs  ## eight figures of Sutton and Barto
 	$(BIN)/python -m benchmarks.textbook
 
 # PARTS picks tasks, `development`, `held_out`, `every_heuristic` or `thresholds`
-heuristics: .venv/develops $(if $(filter thresholds,$(or $(PARTS),thresholds)),.venv-sb3/ready)  ## the planner against tuned rivals
+heuristics: .venv/box2d $(if $(filter thresholds,$(or $(PARTS),thresholds)),.venv-sb3/ready)  ## the planner against tuned rivals
 	$(BIN)/python -m benchmarks.heuristics $(PARTS)
 
 advice: .venv/runs  ## every way of advising, under good, noisy and wrong advice
 	$(BIN)/python -m benchmarks.advice
 
-recipes: .venv/develops  ## other people's environments, from their ids alone and as shipped
+recipes: .venv/box2d  ## other people's environments, from their ids alone and as shipped
 	$(BIN)/python -m benchmarks.recipes
 
 defaults: .venv/runs  ## scores candidate defaults across tasks
@@ -62,6 +62,12 @@ $(BIN)/python:
 .venv/develops: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/runs
+
+# Box2D has no wheel, and its build calls SWIG without asking for it.
+.venv/box2d: .venv/develops
+	$(BIN)/python -m pip install --quiet setuptools swig
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/python -m pip install --quiet --no-build-isolation "gymnasium[box2d]"
+	touch $@
 
 .venv-oldest/ready: pyproject.toml
 	$(PYTHON) -m venv .venv-oldest

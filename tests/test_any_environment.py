@@ -266,6 +266,7 @@ def test_a_vector_reward_runs_once_it_is_weighed(run):
     assert np.array_equal(found.matrix("return"), -2 * found.matrix("steps"))
 
 
+@pytest.mark.slow
 def test_the_planner_needs_no_file_and_no_probing(harl):
     done = harl("check", "scenario.id=LunarLander-v3", "heuristic=planner")
     assert "name: planner" in done.stdout and "random steps" not in done.stdout

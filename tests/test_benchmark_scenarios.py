@@ -77,7 +77,7 @@ def test_puddle_worlds_noise_and_starts():
     assert stats.kstest(before.ravel(), "uniform").pvalue > 0.001
     noise = after - before - 0.05 * np.array([(0, 1), (1, 0), (0, -1), (-1, 0)])[actions]
     noise = noise[(abs(before - 0.5) < 0.4).all(axis=1)]
-    assert stats.kstest(noise.ravel(), "norm", (0, 0.01)).pvalue > 0.001
+    assert stats.kstest(noise.ravel(), stats.norm(0, 0.01).cdf).pvalue > 0.001
     assert abs(np.corrcoef(noise.T)[0, 1]) < 0.1
 
 

@@ -199,7 +199,7 @@ def test_a_faulty_environment_fails_the_trial(scenario, message):
             },
             "offers none",
         ),
-        ({"scenario": gym("LunarLander-v3"), "tiling": "tiles"}, "tiling.groups"),
+        ({"scenario": gym("Acrobot-v1"), "tiling": {"tiles": 30}}, "tiling.groups"),
         ({"scenario": {"name": "transition_table", "id": "CartPole-v1"}}, "use `name: gymnasium`"),
         (
             {

@@ -172,7 +172,10 @@ def test_the_generator_is_splitmix64():
             6457827717110365317 >> 11,
             3203168211198807973 >> 11,
         ]
-        assert stats.kstest([rng.normal(3, 2) for _ in range(2000)], "norm", (3, 2)).pvalue > 0.001
+        assert (
+            stats.kstest([rng.normal(3, 2) for _ in range(2000)], stats.norm(3, 2).cdf).pvalue
+            > 0.001
+        )
 
 
 class TestTileCoding:

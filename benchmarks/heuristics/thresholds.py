@@ -89,7 +89,7 @@ def medians(arrivals: list[Arrival]) -> Arrival:
 
 
 def cells(arrivals: list[Arrival]) -> list[str]:
-    return [*map(spread, zip(*arrivals, strict=True), (",.0f", ".3g", ".0%"))]
+    return [*map(spread, zip(*arrivals, strict=True), (",.0f", ".3g", ".0%"), strict=False)]
 
 
 def tables(options: Options) -> list[Table]:

@@ -56,7 +56,7 @@ def _methods(lab: Lab, student: dict[str, Any]) -> dict[str, Run]:
 def _rows(runs: dict[str, Run]) -> list[list[str]]:
     means = list(map(greedy_steps, runs.values()))
     gains = ["", *starred([paired_difference(mean, means[0]) for mean in means[1:]])]
-    margins = ["", *starred(list(map(paired_difference, means[1:], means)))]
+    margins = ["", *starred(list(map(paired_difference, means[1:], means, strict=False)))]
     rows = []
     for (method, run), mean, *changes in zip(runs.items(), means, gains, margins, strict=True):
         budget = run.config["heuristic"].get("budget")

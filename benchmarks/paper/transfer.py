@@ -109,7 +109,7 @@ def case_bases(source: Run, folder: Path) -> list[dict[str, Any]]:
 
 def lead(ours: NDArray[np.float64], theirs: NDArray[np.float64]) -> str:
     """The episodes in which ours takes fewer steps. Both are trials × episodes."""
-    tests = map(unpaired_difference, ours.T, theirs.T)
+    tests = map(unpaired_difference, ours.T, theirs.T, strict=True)
     is_ahead = np.array([test.estimate.mean < 0 and test.p < LEVEL for test in tests])
     blocks = np.flatnonzero(is_ahead.reshape(-1, BLOCK).mean(axis=1) > 0.5)
     return f"{blocks[0] * BLOCK + 1}–{(blocks[-1] + 1) * BLOCK}" if len(blocks) else "never"

@@ -161,7 +161,7 @@ class ActionValueAgent(Agent):
     def load_state_dict(self, saved: Arrays) -> None:
         self.observer.representation.load_state_dict(saved)
         self.q.load(saved["weights"])
-        self.initial_size = abs(saved["weights"]).max()
+        self.initial_size = float(abs(saved["weights"]).max())
         self.policy.advice.load_state_dict(saved)
 
     def advice_counts(self) -> dict[str, int]:

@@ -36,7 +36,7 @@ class ActorCriticSettings(ActionValueSettings):
     def keeps_more_than_q(self) -> str:
         return "name"
 
-    def build(self, context: Context, advice: Advice) -> "ActorCritic":
+    def build(self, context: Context, advice: Advice) -> ActorCritic:
         return ActorCritic(self, context, advice)
 
 
@@ -93,4 +93,4 @@ class ActorCritic(ActionValueAgent):
     def load_state_dict(self, saved: Arrays) -> None:
         super().load_state_dict(saved)
         self.critic.load(saved["critic"])
-        self.initial_size = max(self.initial_size, abs(saved["critic"]).max())
+        self.initial_size = max(self.initial_size, float(abs(saved["critic"]).max()))

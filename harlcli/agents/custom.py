@@ -29,7 +29,7 @@ class CustomLearnerSettings(ActionValueSettings):
     def runs_user_code(self) -> bool:
         return True
 
-    def build(self, context: Context, advice: Advice) -> "CustomLearner":
+    def build(self, context: Context, advice: Advice) -> CustomLearner:
         return CustomLearner(self, context, advice)
 
 

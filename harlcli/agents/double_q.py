@@ -29,7 +29,7 @@ class DoubleQSettings(ActionValueSettings):
     def keeps_more_than_q(self) -> str:
         return "name"
 
-    def build(self, context: Context, advice: Advice) -> "DoubleQ":
+    def build(self, context: Context, advice: Advice) -> DoubleQ:
         return DoubleQ(self, context, advice)
 
 

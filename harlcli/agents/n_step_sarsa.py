@@ -22,7 +22,7 @@ class NStepSarsaSettings(ActionValueSettings):
     name: Literal["n_step_sarsa"]
     n: Whole = Field(4, ge=1, le=100_000, description="Rewards in each return; 1 is plain SARSA.")
 
-    def build(self, context: Context, advice: Advice) -> "NStepSarsa":
+    def build(self, context: Context, advice: Advice) -> NStepSarsa:
         return NStepSarsa(self, context, advice)
 
 

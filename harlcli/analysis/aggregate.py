@@ -202,7 +202,7 @@ def _given(
             )
         try:
             zero, one = map(float, anchors[name])
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             zero = one = 0.0
         rises = higher_is_better(metric, task.score)
         if not 0 < (one - zero if rises else zero - one) < np.inf:

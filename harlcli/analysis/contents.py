@@ -66,7 +66,7 @@ class ReportContents(NamedTuple):
     tasks: list[Task]
     sweeps: list[RankedSweep]
     problems: list[Problem]
-    aggregate: "Aggregate | None" = None
+    aggregate: Aggregate | None = None
 
 
 def gather(paths: Sequence[Path]) -> ReportContents:

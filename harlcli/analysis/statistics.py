@@ -19,11 +19,11 @@ class Estimate(NamedTuple):
     high: float
     n: int
 
-    def times(self, factor: float) -> "Estimate":
+    def times(self, factor: float) -> Estimate:
         """In another unit."""
         return Estimate(self.mean * factor, self.low * factor, self.high * factor, self.n)
 
-    def within(self, least: float, most: float) -> "Estimate":
+    def within(self, least: float, most: float) -> Estimate:
         """With the interval cut to the values that are possible."""
         return (
             self._replace(low=max(self.low, least), high=min(self.high, most))

@@ -24,6 +24,8 @@ from harlcli.runner.plan import Plan, prepare_training
 from harlcli.store.inputs import digest, identity
 from harlcli.store.manifest import FORMAT
 from harlcli.store.sweep import CellEntry, cell_directory
+lazy from harlcli.analysis.ranking import obstacle_to_ranking
+lazy from harlcli.analysis.samples import task_of
 
 log = logging.getLogger(__name__)
 
@@ -69,8 +71,6 @@ class Checked:
     def reruns(self) -> list[tuple[int, int]]:
         """The most trials, and the episodes of each, on which a sweep reruns each of its winners:
         one for each case, scenario and budget."""
-        from harlcli.analysis.samples import task_of  # brings SciPy, which one run can do without
-
         fresh = self.sweep and self.sweep.confirm_trials
         sizes: dict[tuple[str, str], tuple[int, int]] = {}
         for cell in self.cells:
@@ -164,8 +164,6 @@ def _unreached_changes(checked: Checked) -> Iterator[str]:
 
 
 def _require_rankable(tree: Node, metric: str, plans: list[Plan]) -> None:
-    from harlcli.analysis.ranking import obstacle_to_ranking  # brings SciPy
-
     if obstacle := obstacle_to_ranking(metric, [plan.settings for plan in plans]):
         origin = tree.value["sweep"].value["metric"].origin
         raise origin.error(f"sweep.metric: {metric} {obstacle}")

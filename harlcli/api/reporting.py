@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from harlcli.analysis.aggregate import Anchors, Metric, aggregate
 from harlcli.analysis.comparisons import compare_with
@@ -22,9 +22,15 @@ from harlcli.analysis.tables import Table
 from harlcli.config import document
 from harlcli.errors import InputError
 from harlcli.store.files import slug, write_whole
-
-if TYPE_CHECKING:
-    from harlcli.analysis.figures.selection import CaptionedFigure
+lazy from harlcli.analysis.figures.selection import (
+    CaptionedFigure,
+    aggregate_figures,
+    line_keys,
+    sweep_figures,
+    task_figures,
+)
+lazy from harlcli.analysis.figures.style import encode
+lazy from harlcli.analysis.formats.page import page
 
 PathName = str | PathLike[str]
 FigureFormat = Literal["png", "pdf", "svg"]
@@ -67,18 +73,12 @@ class Report:
             lambda: report_data(self._contents),
         )
 
-    def figures(self, along: Along | None = None, **options: Any) -> Iterator["CaptionedFigure"]:
+    def figures(self, along: Along | None = None, **options: Any) -> Iterator[CaptionedFigure]:
         """Each figure's name, caption and Matplotlib `Figure`, drawn as it is asked for.
 
         Learning curves go `along` episodes or steps; by default, whichever is the budget. The
         options are `plots`, `lines_by`, `x_limits` and `y_limits`, as in `harl report`.
         """
-        from harlcli.analysis.figures.selection import (
-            aggregate_figures,
-            sweep_figures,
-            task_figures,
-        )
-
         checked = self._checked(FigureOptions(along, **options))
         return itertools.chain(
             aggregate_figures(self.aggregate, checked),
@@ -94,8 +94,6 @@ class Report:
         **options: Any,
     ) -> list[Path]:
         """A file for each of `figures(along, **options)`."""
-        from harlcli.analysis.figures.style import encode
-
         require_choice(format, FigureFormat)
         figures = self.figures(along, **options)
         files: list[Path] = []
@@ -110,8 +108,6 @@ class Report:
 
     def write_html(self, file: PathName, along: Along | None = None, **options: Any) -> Path:
         """One page with the tables, figures, configs and provenance."""
-        from harlcli.analysis.formats.page import page
-
         checked = self._checked(FigureOptions(along, **options))
         path = Path(file)
         if path.is_dir() or (path.exists() and path.suffix.lower() not in (".html", ".htm")):
@@ -121,8 +117,6 @@ class Report:
         return path
 
     def _checked(self, options: FigureOptions) -> FigureOptions:
-        from harlcli.analysis.figures.selection import line_keys
-
         if not self.sweeps and (options.lines_by or "cells" in options.plots):
             raise InputError("there is no sweep here, so there are no cells to draw")
         if not self.aggregate and "aggregate" in options.plots:

@@ -3,7 +3,6 @@
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +16,7 @@ from harlcli.store.manifest import CONFIG
 from harlcli.store.records import Records
 from harlcli.store.run import RunDirectory
 from harlcli.store.sweep import BEST, SweepDirectory
-
-if TYPE_CHECKING:
-    from harlcli.runner.saved_agent import SavedAgent
+lazy from harlcli.runner.saved_agent import SavedAgent
 
 
 class Run:
@@ -69,9 +66,7 @@ class Run:
         matrix[np.arange(lengths.max()) < lengths[:, None]] = self.episodes[column]
         return matrix
 
-    def agent(self, trial: int = 1, advice: bool = True) -> "SavedAgent":
-        from harlcli.runner.saved_agent import SavedAgent
-
+    def agent(self, trial: int = 1, advice: bool = True) -> SavedAgent:
         self.directory.verify_config()
         return SavedAgent(self.directory, trial, advice)
 

@@ -7,6 +7,7 @@ import typer
 from harlcli.cli.exits import fail_on
 from harlcli.cli.options import Directory, Format, Workers
 from harlcli.cli.terminal import progress_bar, show_report
+lazy from harlcli.api.agents import EvaluationReport
 
 
 def evaluate(
@@ -19,8 +20,6 @@ def evaluate(
     workers: Workers = None,
 ) -> None:
     """Score a run's saved agents greedily, on fresh starts; for a sweep, the best of each task."""
-    from harlcli.api.agents import EvaluationReport
-
     with progress_bar("Evaluating") as progress:
         found = EvaluationReport(
             directory, episodes=episodes, advice=advice, workers=workers, progress=progress

@@ -10,12 +10,13 @@ import harlcli
 from harlcli.analysis.formats.plain import inert
 from harlcli.cli.options import Config, Overrides, experiment
 from harlcli.cli.terminal import progress_bar, say
+lazy from harlcli.api import scaffolding
+lazy from harlcli.config.document import dump
+lazy from harlcli.config.json_schema import json_schema
 
 
 def check(config: Config, overrides: Overrides = None) -> None:
     """Validate a config; print it resolved, with the size of the job."""
-    from harlcli.config.document import dump
-
     with progress_bar("Checking"):
         checked = harlcli.check(*experiment(config, overrides))
     print(dump(checked.config), end="")
@@ -49,8 +50,6 @@ def init(
     ] = Path(),
 ) -> None:
     """Copy the shipped configs. Files that exist are kept."""
-    from harlcli.api import scaffolding
-
     written, kept = scaffolding.init(directory)
     say(
         f"Wrote {len(written)} files to {directory / 'configs'}"
@@ -61,6 +60,4 @@ def init(
 
 def schema() -> None:
     """Print a JSON Schema of configs, for editors."""
-    from harlcli.config.json_schema import json_schema
-
     print(json.dumps(json_schema(), indent=2))

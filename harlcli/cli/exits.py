@@ -6,14 +6,12 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import ParamSpec
 
 import typer
 
 from harlcli.cli.terminal import say
 from harlcli.errors import HarlError, InputError
 
-P = ParamSpec("P")
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
@@ -24,7 +22,7 @@ def fail_on(problems: Sequence[tuple[Path, str, str]]) -> None:
         raise typer.Exit(FAILED)
 
 
-def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
+def reporting_errors[**P](command: Callable[P, None]) -> Callable[P, None]:
     @wraps(command)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> None:
         try:

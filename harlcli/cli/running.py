@@ -1,7 +1,6 @@
 """`harl run`, `harl sweep` and `harl resume`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import typer
 
@@ -9,9 +8,12 @@ import harlcli
 from harlcli.cli.exits import FAILED
 from harlcli.cli.options import Config, Directory, Out, Overrides, Scheduler, Workers, experiment
 from harlcli.cli.terminal import progress_bar, say, show
-
-if TYPE_CHECKING:
-    from harlcli.api.results import Run, Sweep
+lazy from harlcli.analysis.redaction import Redactor
+lazy from harlcli.analysis.summaries import run_table
+lazy from harlcli.analysis.sweep_tables import RANKING_ROWS, sweep_tables
+lazy from harlcli.api.results import Run, Sweep
+lazy from harlcli.cli.sparkline import learning_curve
+lazy from harlcli.store.files import quoted
 
 
 def run(
@@ -62,10 +64,7 @@ def resume(directory: Directory, workers: Workers = None, scheduler: Scheduler =
         _show_sweep(result)
 
 
-def show_run(result: "Run") -> None:
-    from harlcli.analysis.summaries import run_table
-    from harlcli.cli.sparkline import learning_curve
-
+def show_run(result: Run) -> None:
     directory = result.directory
     if len(directory.trials):
         result.verify()
@@ -79,11 +78,7 @@ def show_run(result: "Run") -> None:
         raise typer.Exit(FAILED)
 
 
-def _show_sweep(result: "Sweep") -> None:
-    from harlcli.analysis.redaction import Redactor
-    from harlcli.analysis.sweep_tables import RANKING_ROWS, sweep_tables
-    from harlcli.store.files import quoted
-
+def _show_sweep(result: Sweep) -> None:
     Redactor([result.path]).sweep(result.directory, result.cells)
     for table in sweep_tables(result.directory, result.cells, RANKING_ROWS):
         show(table)

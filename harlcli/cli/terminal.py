@@ -5,15 +5,21 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
+lazy from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TextColumn,
+    TimeRemainingColumn,
+)
 
 from harlcli.analysis.formats.plain import inert, print_table
-
-if TYPE_CHECKING:
-    from harlcli.analysis.formats.rendering import Format
-    from harlcli.analysis.tables import Table
-    from harlcli.api.agents import EvaluationReport
-    from harlcli.api.reporting import Report
+lazy from harlcli.analysis.formats.rendering import Format
+lazy from harlcli.analysis.tables import Table
+lazy from harlcli.api.agents import EvaluationReport
+lazy from harlcli.api.reporting import Report
 
 
 def open_streams() -> None:
@@ -45,11 +51,11 @@ def start_logging() -> None:
     logger.setLevel(logging.INFO)
 
 
-def show(table: "Table") -> None:
+def show(table: Table) -> None:
     print_table(table, sys.stdout)
 
 
-def show_report(report: "Report | EvaluationReport", format: "Format") -> None:
+def show_report(report: Report | EvaluationReport, format: Format) -> None:
     if format == "table":
         for table in report.tables:
             show(table)
@@ -64,14 +70,6 @@ def progress_bar(label: str) -> Iterator[Callable[[float, int], None] | None]:
         with redirect_stdout(sys.stderr):
             yield None
         return
-    from rich.console import Console
-    from rich.progress import (
-        BarColumn,
-        MofNCompleteColumn,
-        Progress,
-        TextColumn,
-        TimeRemainingColumn,
-    )
 
     columns = (
         TextColumn(label),

@@ -10,6 +10,7 @@ import typer
 import harlcli
 from harlcli.cli.options import Directory
 from harlcli.cli.terminal import say
+lazy from harlcli.cli.screen import Screen
 
 
 def watch(
@@ -20,8 +21,6 @@ def watch(
     ] = None,
 ) -> None:
     """Watch a trial learn its grid or maze, or any other saved agent play."""
-    from harlcli.cli.screen import Screen
-
     screen = Screen(sys.stdout)
     with redirect_stdout(sys.stderr):  # what an environment prints is no part of the picture
         if gif:

@@ -58,7 +58,7 @@ class Node:
     has_text_key: bool = True  # not if its key was a number or the like, before it became text
 
     @classmethod
-    def of(cls, data: Any, origin: Origin) -> "Node":
+    def of(cls, data: Any, origin: Origin) -> Node:
         if hasattr(data, "tolist"):  # NumPy's arrays and numbers
             data = data.tolist()
         if isinstance(data, Mapping):
@@ -77,13 +77,13 @@ class Node:
     def is_block(self) -> bool:
         return isinstance(self.value, dict)
 
-    def holding(self, value: Any) -> "Node":
+    def holding(self, value: Any) -> Node:
         return replace(self, value=value)
 
-    def under(self, key: Any) -> "Node":
+    def under(self, key: Any) -> Node:
         return replace(self, has_text_key=isinstance(key, str))
 
-    def find(self, dotted: str) -> "Node | None":
+    def find(self, dotted: str) -> Node | None:
         node = self
         for key in dotted.split("."):
             if key not in (children := node.children):
@@ -92,7 +92,7 @@ class Node:
         return node
 
     @property
-    def children(self) -> dict[str, "Node"]:
+    def children(self) -> dict[str, Node]:
         """A block's by key, or a list's by place from 0."""
         if isinstance(self.value, list):
             return {str(place): item for place, item in enumerate(self.value)}
@@ -140,7 +140,7 @@ def parse(content: bytes | str, origin: Origin) -> Node:
             f"cannot be read as text ({error.reason} at position {error.position}); "
             "save it as UTF-8"
         ) from None
-    except (ValueError, OverflowError):  # PyYAML hands escapes to `chr` and `int` unchecked
+    except ValueError, OverflowError:  # PyYAML hands escapes to `chr` and `int` unchecked
         raise origin._replace(line=None).error(
             "has a number out of range in an escape such as \\U, or in a directive; "
             "for a plain backslash, use single quotes"

@@ -7,6 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from pydantic import Field, model_validator
+lazy import optuna
+lazy from optuna.distributions import BaseDistribution, FloatDistribution, IntDistribution
+lazy from scipy.stats import qmc
 
 from harlcli.settings import Real, Settings, problem
 
@@ -65,8 +68,6 @@ class Range(Settings):
 def quasi_random(cases: Sequence[Mapping[str, Range]], count: int, seed: str) -> list[list[Point]]:
     """Each case's points, from the start of a scrambled Sobol sequence, so that a larger budget
     only adds points. A key has the same dimension in every case, so that none is luckier in it."""
-    from scipy.stats import qmc
-
     keys = list(dict.fromkeys(key for ranges in cases for key in ranges))
     sobol = qmc.Sobol(len(keys), seed=random.Random(seed).getrandbits(32))
     rows = sobol.random_base2(math.ceil(math.log2(count)))[:count].tolist()
@@ -87,9 +88,6 @@ def next_round(
 ) -> list[Point]:
     """Optuna's TPE (Bergstra and others, 2011), given the cost of each point so far. A round's size
     and points depend on nothing else, so a sweep can resume, and use any number of workers."""
-    import optuna
-    from optuna.distributions import BaseDistribution, FloatDistribution, IntDistribution
-
     size = min(math.ceil((samples - first_round(samples)) / LATER_ROUNDS), samples - len(tried))
     optuna.logging.set_verbosity(logging.WARNING)
     space: dict[str, BaseDistribution] = {

@@ -25,7 +25,7 @@ class Cell:
     case: str  # empty where the sweep has no cases
     values: dict[str, Any]  # by dotted key
     experiment: Experiment
-    search: "Search | None" = None
+    search: Search | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Search:
     """A case's ranges, at one point of its grid."""
 
     number: int
-    arm: "_Arm"
+    arm: _Arm
     chosen: dict[str, Node]
 
     def cell(self, point: Point) -> Cell:

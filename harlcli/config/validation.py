@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -12,7 +12,6 @@ from harlcli.config.schema import Config
 from harlcli.errors import InputError, SettingError
 from harlcli.settings import Settings
 
-S = TypeVar("S", bound=Settings)
 MAX_REPORTED = 10
 
 
@@ -24,14 +23,14 @@ class Experiment:
     tree: Node
 
     @classmethod
-    def of(cls, tree: Node) -> "Experiment":
+    def of(cls, tree: Node) -> Experiment:
         if "imported" in tree.value:
             raise tree.origin.error("describes another tool's results, which harl cannot play")
         settings = tree.holding({key: node for key, node in tree.value.items() if key != "sweep"})
         return cls(validate(Config, settings), settings)
 
     @property
-    def sources(self) -> dict[str, "Experiment"]:
+    def sources(self) -> dict[str, Experiment]:
         """The configs that train its heuristics' sources, by those heuristics' keys."""
         return {
             key: Experiment.of(node)
@@ -48,7 +47,7 @@ class Experiment:
             raise InputError(_describe(self.tree, _split(error.key), error.problem)) from None
 
 
-def validate(model: type[S], tree: Node, prefix: str = "") -> S:
+def validate[S: Settings](model: type[S], tree: Node, prefix: str = "") -> S:
     try:
         return model.model_validate(tree.data())
     except ValidationError as failure:

@@ -32,7 +32,7 @@ class Trainable(Struct):
     training: bool = True
 
     @property
-    def parts(self) -> list["Trainable"]:
+    def parts(self) -> list[Trainable]:
         """Itself, and all the parts in it."""
         return [part for part in (self, *self.descendants()) if isinstance(part, Trainable)]
 

@@ -23,7 +23,7 @@ class BinarySettings(RepresentationSettings):
 
     name: Literal["binary"]
 
-    def build(self, dimensions: Sequence[Dimension]) -> "BinaryFeatures":
+    def build(self, dimensions: Sequence[Dimension]) -> BinaryFeatures:
         for d, side in enumerate(dimensions):
             is_byte = side.whole and side[:2] == (0, 255)  # as one-hot images are often declared
             if not (is_byte or 0 <= side.low <= side.high <= 1):
@@ -78,7 +78,7 @@ class BinaryFeatures(Representation):
         for feature in features.active:
             room[feature] = 1.0
 
-    def action_values(self, actions: int) -> "SparseWeights":
+    def action_values(self, actions: int) -> SparseWeights:
         return SparseWeights(self.size, 1, actions)
 
     def state_dict(self) -> Arrays:

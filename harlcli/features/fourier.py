@@ -30,7 +30,7 @@ class FourierSettings(BoundedSettings):
     name: Literal["fourier"]
     order: Whole = Field(3, ge=1, le=1000, description="The highest frequency in each dimension.")
 
-    def build(self, dimensions: Sequence[Dimension]) -> "FourierBasis":
+    def build(self, dimensions: Sequence[Dimension]) -> FourierBasis:
         if (self.order + 1) ** len(dimensions) > MAX_FEATURES:
             raise SettingError(
                 "tiling.order",

@@ -35,7 +35,7 @@ else:
     Views = by_shape(block=View, list=list[View])
 
 
-def views_of(given: "Views | None", scenario: Scenario) -> list[View]:
+def views_of(given: Views | None, scenario: Scenario) -> list[View]:
     """With their defaults filled in."""
     views = given if isinstance(given, list) else [given or View()]
     if not 1 <= len(views) <= MAX_VIEWS:

@@ -69,11 +69,11 @@ class HeuristicSettings(Component):
     plays_source: ClassVar[bool] = False  # whether it runs its source's agents, in any scenario
 
     @property
-    def members(self) -> dict[str, "HeuristicSettings"]:
+    def members(self) -> dict[str, HeuristicSettings]:
         """Itself, or those of a list, by their dotted keys."""
         return {"heuristic": self}
 
-    def with_members(self, members: dict[str, "HeuristicSettings"]) -> "HeuristicSettings":
+    def with_members(self, members: dict[str, HeuristicSettings]) -> HeuristicSettings:
         return members["heuristic"]
 
     @property

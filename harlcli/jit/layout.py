@@ -29,14 +29,14 @@ class Layout:
     opaque: tuple[Any, ...] = field(default=(), compare=False)  # digested by their addresses
 
     @classmethod
-    def of(cls, struct: Struct, methods: Iterable[str] = ()) -> "Layout":
+    def of(cls, struct: Struct, methods: Iterable[str] = ()) -> Layout:
         """`methods` are those that Python calls."""
         return cls._of(struct, methods, None, read_only=False)
 
     @classmethod
     def _of(
         cls, struct: Struct, methods: Iterable[str], code: Dependencies | None, read_only: bool
-    ) -> "Layout":
+    ) -> Layout:
         if code is None and is_users(type(struct)):
             code = _users_code(struct, methods)
         parts = tuple(
@@ -50,7 +50,7 @@ class Layout:
         return cls(type(struct), parts, read_only, code.digest, members(struct), (*code.opaque,))
 
     @property
-    def children(self) -> list["Layout"]:
+    def children(self) -> list[Layout]:
         return [part for part in self.parts if isinstance(part, Layout)]
 
     @property

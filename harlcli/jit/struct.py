@@ -67,7 +67,7 @@ class Field:
         self.code = NUMBERS.get(hint)
         self.read_only = "read only" in getattr(hint, "__metadata__", ())
 
-    def __set__(self, struct: "Struct", value: Any) -> None:
+    def __set__(self, struct: Struct, value: Any) -> None:
         if self.kind is Kind.ARRAY:
             value = np.asarray(value)
         struct.__dict__[self.name] = value
@@ -79,17 +79,17 @@ class Field:
 
 
 class NumberField(Field):
-    def __get__(self, struct: "Struct | None", owner: type) -> Any:
+    def __get__(self, struct: Struct | None, owner: type) -> Any:
         return self if struct is None else self.hint(struct._views[self.hint][self.index])
 
-    def __set__(self, struct: "Struct", value: Any) -> None:
+    def __set__(self, struct: Struct, value: Any) -> None:
         struct._views[self.hint][self.index] = self.hint(value)
 
 
 class ExactNumberField(NumberField):
     """A user's field, which refuses what it would have to round."""
 
-    def __set__(self, struct: "Struct", value: Any) -> None:
+    def __set__(self, struct: Struct, value: Any) -> None:
         if not fits(value, self.hint):
             raise TypeError(f"the {self.hint.__name__} field {self.name!r} cannot hold {value!r}")
         super().__set__(struct, value)
@@ -180,10 +180,10 @@ class Struct:
             else:
                 getattr(owner, name)[...] = snapshot[path]
 
-    def descendants(self) -> list["Struct"]:
+    def descendants(self) -> list[Struct]:
         return [struct for _, struct in self._walk()[1:]]
 
-    def _walk(self) -> list[tuple[str, "Struct"]]:
+    def _walk(self) -> list[tuple[str, Struct]]:
         """This struct and those below it. One that is shared comes once, under its first path."""
         found: dict[int, tuple[str, Struct]] = {}
         ahead: list[tuple[str, Struct]] = [("", self)]
@@ -193,7 +193,7 @@ class Struct:
                 ahead += [(f"{prefix}{n}.", getattr(struct, n)) for n in struct._nested[::-1]]
         return list(found.values())
 
-    def _leaves(self) -> Iterator[tuple[str, "Struct", str]]:
+    def _leaves(self) -> Iterator[tuple[str, Struct, str]]:
         for prefix, struct in self._walk():
             for name, field in struct.fields.items():
                 if field.kind not in (Kind.STRUCT, Kind.FIXED):

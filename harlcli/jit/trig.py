@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from harlcli.jit.struct import Vector
-from harlcli.jit.vector import T, floor, fma
+from harlcli.jit.vector import floor, fma
 
 # π in two parts, the first short enough to multiply exactly.
 PI_HIGH = float.fromhex("0x1.921fb544p+1")
@@ -44,7 +44,7 @@ def cos_pi(half_turns: Vector) -> Vector:
     return x * sinc(x)
 
 
-def sinc(x: T) -> T:
+def sinc[T: (Vector, float)](x: T) -> T:
     """sin(x) / x, within a quarter turn of 0."""
     x2 = x * x
     x4 = x2 * x2

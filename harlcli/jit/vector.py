@@ -1,12 +1,8 @@
 """Operations on `Vector` and `Mask`, as NumPy defines them. The compiler emits SIMD for each."""
 
-from typing import TypeVar
-
 import numpy as np
 
 from harlcli.jit.struct import Mask, Table, Tiles, Vector
-
-T = TypeVar("T", Vector, float)
 
 
 def padded(actions: int) -> int:
@@ -31,7 +27,7 @@ def total(vector: Vector) -> float:
     return float(vector.sum())
 
 
-def fma(a: T | float, b: T, c: T | float) -> T:
+def fma[T: (Vector, float)](a: T | float, b: T, c: T | float) -> T:
     """a·b + c, in one instruction."""
     return a * b + c
 

@@ -14,6 +14,7 @@ from harlcli.runner.replay import Replay
 from harlcli.scenarios.gym.settings import EnvironmentSettings
 from harlcli.store.manifest import RESULTS_VERSION, results_version
 from harlcli.store.run import RunDirectory
+lazy from harlcli.render.environments import record_frames
 
 logger = logging.getLogger(__name__)
 
@@ -51,8 +52,6 @@ def playing(run: RunDirectory, trial: int, room: Size) -> Iterator[Frame]:
     settings = replay.runner.config.scenario
     shots: dict[int, Image.Image] = {}
     if isinstance(settings, EnvironmentSettings):
-        from harlcli.render.environments import record_frames  # brings in Gymnasium
-
         trajectory, shots = record_frames(replay)
     else:
         trajectory = replay.first()

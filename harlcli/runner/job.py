@@ -21,10 +21,10 @@ class Job:
     files: Sources
     frozen: bool = False  # for an agent that only plays
     hosting: Hosting = Hosting.COMPILED
-    teachers: dict[str, "Job"] = field(default_factory=dict)  # by their heuristics' keys
+    teachers: dict[str, Job] = field(default_factory=dict)  # by their heuristics' keys
     engine: str = field(default_factory=engine_digest)
 
-    def for_evaluation(self, episodes: int) -> "Job":
+    def for_evaluation(self, episodes: int) -> Job:
         """Its agents without learning or exploration, in their own worlds but on fresh starts."""
         changes = dict.fromkeys(("steps", "evaluation", "start_from"))
         config = self.config.reseeded("evaluation", same_mazes=True).model_copy(

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+lazy import psutil
+
 MEMBERSHIP, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
@@ -17,8 +19,6 @@ def available_cores() -> int:
 
 def available_memory() -> int:
     """In bytes. What a group has in use is mostly cached files, which give way."""
-    import psutil
-
     limits = (*_numbers("", "memory.max"), *_numbers("memory", "memory.limit_in_bytes"))
     own = psutil.Process().memory_info().rss
     return int(min([psutil.virtual_memory().available, *(limit - own for (limit,) in limits)]))

@@ -38,7 +38,7 @@ class Plan:
     lacks_success: str | None  # the setting that needs to know which episodes succeed, in vain
     draws_worlds: bool  # whether each trial has a world of its own
     advice_columns: list[str]  # of `trials.csv`
-    sources: dict[str, "Plan | RunDirectory"]  # by their heuristics' keys
+    sources: dict[str, Plan | RunDirectory]  # by their heuristics' keys
     start: RunDirectory | None
     probing_steps: int  # of random play, which found the features' bounds
 
@@ -56,7 +56,7 @@ class Plan:
     def extra_columns(self) -> list[str]:
         return list(self.config.algorithm.log_columns)
 
-    def changed(self, **settings: Any) -> "Plan":
+    def changed(self, **settings: Any) -> Plan:
         return replace(self, job=replace(self.job, config=self.config.model_copy(update=settings)))
 
 

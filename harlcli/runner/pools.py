@@ -15,6 +15,7 @@ from harlcli.runner.machine import available_cores, available_memory
 from harlcli.runner.trial_runner import TrialRunner
 from harlcli.runner.worker import Batch, Outcome, perform
 from harlcli.usercode import processes
+lazy from harlcli.runner.cluster import Cluster
 
 MAX_WORKERS = 1024
 # Threads take turns at the Python work around each trial, which holds back more than a few.
@@ -100,8 +101,6 @@ def open_pool(
     )
     pool: Pool
     if scheduler:
-        from harlcli.runner.cluster import Cluster
-
         pool = Cluster(scheduler)
     elif hosting is Hosting.THIS_PROCESS:
         pool = Threads(1)

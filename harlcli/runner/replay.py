@@ -40,7 +40,7 @@ class Replay:
         self.scenario: Scenario = self.runner.trial.scenario
 
     @classmethod
-    def of_training(cls, run: RunDirectory, trial: int) -> "Replay":
+    def of_training(cls, run: RunDirectory, trial: int) -> Replay:
         """The very episodes that the trial played, since its seeds fix them."""
         plan = plan_of(run)
         if not 1 <= trial <= plan.config.trials:
@@ -49,7 +49,7 @@ class Replay:
         return cls(plan.job, TrialSpec(trial, source, agent_for(plan.start, trial)))
 
     @classmethod
-    def of_agent(cls, run: RunDirectory, trial: int, advice: bool = True) -> "Replay":
+    def of_agent(cls, run: RunDirectory, trial: int, advice: bool = True) -> Replay:
         """The trial's saved agent, playing greedily."""
         return cls(evaluation_job(run, 1, advice), TrialSpec.of_agent(trial, run.agent(trial)))
 

@@ -104,5 +104,5 @@ def _would_tile_alike(tiling: dict[str, Any], saved: Arrays, trial: Trial) -> bo
     given = cast(RepresentationSettings, REPRESENTATIONS.validate(tiling))
     try:
         return given.build(trial.scenario.dimensions).matches(saved)
-    except (SettingError, TooLargeError):
+    except SettingError, TooLargeError:
         return False

@@ -53,7 +53,7 @@ class TrialSpec(NamedTuple):
         return sum(saved.nbytes for arrays in parts for saved in arrays.values())
 
     @classmethod
-    def of_agent(cls, number: int, saved: Arrays) -> "TrialSpec":
+    def of_agent(cls, number: int, saved: Arrays) -> TrialSpec:
         """A saved agent, with the source that advised it."""
         return cls(number, under(SOURCE_PREFIX, saved) or None, saved)
 
@@ -188,7 +188,7 @@ class TrialRunner:
         return {unit: (getattr(self.trial, unit) // every + 1) * every}
 
     @cached_property
-    def _evaluator(self) -> "TrialRunner":
+    def _evaluator(self) -> TrialRunner:
         assert self.config.evaluation
         job = self.job.for_evaluation(self.config.evaluation.episodes)
         return TrialRunner(job, self.source, self.trial.halt)

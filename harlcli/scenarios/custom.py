@@ -48,7 +48,7 @@ class Custom(Scenario):
         require_change_in_place(given.file, files[given.file])
         try:
             dimensions = [_dimension(bound) for bound in rules.bounds]
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             dimensions = []
         demands = {
             f"`actions` must be a whole number from 1 to {MAX_ACTIONS}": _within(

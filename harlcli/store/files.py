@@ -15,6 +15,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+lazy import fcntl
+
+lazy import filelock
 
 from harlcli.errors import InputError
 
@@ -69,8 +72,6 @@ def encoded(content: bytes | str) -> bytes:
 @contextmanager
 def locked(directory: Path) -> Iterator[None]:
     """Exclusive use of a directory. A real lock is released if the process dies."""
-    import filelock
-
     is_native = _has_locks(directory)
     lock = (filelock.FileLock if is_native else filelock.SoftFileLock)(directory / ".lock")
     try:
@@ -88,7 +89,6 @@ def _has_locks(directory: Path) -> bool:
     """NFS and Lustre may be mounted without them. The lock is then a file that exists or not."""
     if sys.platform == "win32":
         return True
-    import fcntl
 
     with tempfile.TemporaryFile(dir=directory) as probe:
         try:

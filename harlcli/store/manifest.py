@@ -102,5 +102,5 @@ def _git_commit(folder: Path) -> str | None:
             ).stdout.strip()
             or None
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return None

@@ -72,7 +72,7 @@ class Packs:
         return sorted((self.sweep / PACKS).glob("[0-9]" * 6 + ".zip"))
 
     @cached_property
-    def _packed(self) -> dict[Path, "_Members"]:
+    def _packed(self) -> dict[Path, _Members]:
         packed = {}
         for pack in self._packs():
             cells: dict[tuple[str, ...], list[str]] = {}
@@ -80,7 +80,7 @@ class Packs:
                 for member in self.open(pack).namelist():
                     parent, cell, name = member.split("/", 2)
                     cells.setdefault((parent, cell), []).append(name)
-            except (OSError, ValueError, zipfile.BadZipFile):
+            except OSError, ValueError, zipfile.BadZipFile:
                 raise damaged(self.sweep, f"{PACKS}/{pack.name} cannot be read") from None
             for parts, names in cells.items():
                 path = self.sweep.joinpath(*parts)

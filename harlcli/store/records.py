@@ -111,7 +111,7 @@ def decode_rows(lines: str, dtype: np.dtype[Any]) -> Records:
     try:
         numbers = orjson.loads(f"[{listed[:-1]}]")
         cells = np.fromiter(numbers, float, len(numbers))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise ValueError("a cell is not a number") from None
     rows, names = np.empty(lines.count("\n") + 1, dtype), dtype.names or ()
     if len(cells) != len(rows) * len(names):

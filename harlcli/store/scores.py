@@ -102,9 +102,9 @@ class _Tally(NamedTuple):
     total_score: Any
     last_tenth: Any
 
-    def followed_by(self, later: "_Tally", sign: int) -> "_Tally":
+    def followed_by(self, later: _Tally, sign: int) -> _Tally:
         better = sign * later.best < sign * self.best
-        sums = _Tally(*map(np.add, self, later))
+        sums = _Tally(*map(np.add, self, later, strict=True))
         return sums._replace(
             # A sum with NaN is NaN, and then fmax gives whichever count is known.
             successes=np.fmax(sums.successes, np.fmax(self.successes, later.successes)),

@@ -155,7 +155,7 @@ class RunWriter:
             self.note(status="interrupted")
             self.put_on_disk()
 
-    def close(self, summarise: "Summariser") -> None:
+    def close(self, summarise: Summariser) -> None:
         journal = RunDirectory(self.folder, self.manifest).journal()
         if (np.diff(journal["trial"]) < 0).any():
             journal = in_order(journal)

@@ -38,7 +38,7 @@ class Dependencies(dict[str, str]):
                 digests[_portable(name)].add(digest)
         return {name: "+".join(sorted(digests[name])) for name in sorted(digests)}
 
-    def outdated(self, fresh: "Dependencies", roots: Iterable[Path]) -> list[str]:
+    def outdated(self, fresh: Dependencies, roots: Iterable[Path]) -> list[str]:
         """The names whose content is no longer the same. `fresh` is what the code has just been
         seen to use; it may go on to use the rest, which are looked for on disk."""
         moved = {(_portable(name), digest) for name, digest in fresh.items()}

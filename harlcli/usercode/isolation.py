@@ -76,7 +76,7 @@ class Isolation:
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
         if module := self.sources.module(name, path):
-            loader = _Loader(name, module, self)
+            loader: Any = _Loader(name, module, self)
             search = module.search and module.search.copy()
             return spec_from_file_location(
                 name, module.file, loader=loader, submodule_search_locations=search

@@ -3,17 +3,16 @@
 import hashlib
 import sys
 import traceback
+from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
-from typing import TypeVar
+from types import LazyImportType, ModuleType
 
 from harlcli.errors import InputError
 from harlcli.usercode.isolation import current
-from harlcli.usercode.libraries import MODULE_PREFIX, is_installed
+from harlcli.usercode.libraries import MODULE_PREFIX, is_installed, users_modules
 
-T = TypeVar("T")
 FAILURES = (Exception, SystemExit)  # `quit()` in users' code is an error like any other
 
 
@@ -37,7 +36,19 @@ def run_module(path: Path, source: bytes) -> ModuleType:
     return sys.modules[name]
 
 
-def only_subclass(module: ModuleType, base: type[T]) -> type[T]:
+def resolve_lazy_imports() -> None:
+    """Of all the user's modules. One that fails stays lazy, and fails again if it is ever used."""
+    done: set[str] = set()
+    while waiting := sorted(set(users_modules()) - done):
+        done.update(waiting)
+        for module in map(sys.modules.__getitem__, waiting):
+            for name, value in list(vars(module).items()):
+                if isinstance(value, LazyImportType):
+                    with suppress(*FAILURES):
+                        getattr(module, name)
+
+
+def only_subclass[T](module: ModuleType, base: type[T]) -> type[T]:
     """The one class of a kind that a file defines, not counting those that others build on."""
     defined = [
         value

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,18 +18,22 @@ from harlcli.jit.layout import entry_points, members
 from harlcli.jit.struct import Floats, Integers, Kind, Struct, fits
 from harlcli.settings import Files, suggest
 from harlcli.usercode.isolation import isolated, plugin_modules
-from harlcli.usercode.loading import FAILURES, describe_failure, only_subclass, run_module
+from harlcli.usercode.loading import (
+    FAILURES,
+    describe_failure,
+    only_subclass,
+    resolve_lazy_imports,
+    run_module,
+)
 from harlcli.usercode.members import refuse_unused_members, require_abstract_methods
 from harlcli.usercode.sources import Sources
-
-S = TypeVar("S", bound=Struct)
 
 
 class CallbackError(Exception):
     """Unwinds compiled code after plain Python has failed. Its struct holds the `failure`."""
 
 
-def instantiate(
+def instantiate[S: Struct](
     base: type[S],
     path: Path,
     files: Files,
@@ -41,7 +45,7 @@ def instantiate(
     """The plug-in that a file defines, with the config's `params` in its fields. It is told the
     `facts`, unless it has members of those names itself."""
     with isolated(files, Sources.of(files).key(path)):
-        cls = only_subclass(run_module(path, files[path]), base)
+        cls = _loaded(base, path, files)
         require_abstract_methods(cls, base, path)
         _check_params(cls, params, block)
         with _located(path):
@@ -54,7 +58,7 @@ def instantiate(
 
 
 @contextmanager
-def interpreted(
+def interpreted[S: Struct](
     base: type[S],
     path: Path,
     files: Files,
@@ -66,11 +70,17 @@ def interpreted(
     Python, with fresh modules and seeded generators."""
     # Imports may be skipped, so they draw from a stream that the plug-in does not share.
     with isolated(files, Sources.of(files).key(path), seed ^ 1 << 31) as isolation:
-        cls = only_subclass(run_module(path, files[path]), base)
+        cls = _loaded(base, path, files)
         isolation.generators.seed(seed)
         with _located(path):
             struct = _initialised(_blank(cls, base, facts), params)
         yield struct
+
+
+def _loaded[S: Struct](base: type[S], path: Path, files: Files) -> type[S]:
+    module = run_module(path, files[path])
+    resolve_lazy_imports()  # the compiler and `agent.act` use it once its isolation has ended
+    return only_subclass(module, base)
 
 
 @contextmanager
@@ -95,7 +105,7 @@ def _check_params(cls: type[Struct], params: Mapping[str, Any], block: str) -> N
             raise SettingError(key, f"must be of type {numbers[name].__name__}")
 
 
-def _blank(cls: type[S], base: type[S], facts: Mapping[str, Any]) -> S:
+def _blank[S: Struct](cls: type[S], base: type[S], facts: Mapping[str, Any]) -> S:
     struct = cls.__new__(cls)
     for name, value in facts.items():
         is_inherited = getattr(cls, name) is getattr(base, name)
@@ -104,7 +114,7 @@ def _blank(cls: type[S], base: type[S], facts: Mapping[str, Any]) -> S:
     return struct
 
 
-def _initialised(struct: S, params: Mapping[str, Any]) -> S:
+def _initialised[S: Struct](struct: S, params: Mapping[str, Any]) -> S:
     Struct.__init__(struct, **params)  # for `__init__` to read
     type(struct).__init__(struct)
     Struct.__init__(struct, **params)  # over any defaults that it assigned
@@ -112,7 +122,7 @@ def _initialised(struct: S, params: Mapping[str, Any]) -> S:
     return struct
 
 
-def _compilable(
+def _compilable[S: Struct](
     cls: type[S], base: type[S], params: Mapping[str, Any], facts: Mapping[str, Any]
 ) -> S:
     for name in cls._uncompilable:

@@ -12,9 +12,11 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
+lazy import psutil
+lazy from loky import get_reusable_executor
+
 HASH_SEED = "6640"  # so that sets of strings keep one order; it is what Dask's workers use
 IDLE_SECONDS = 300
 LEAK_BYTES = "1e9"  # of growth, at which a worker is replaced; compiling the planner takes over 3e8
@@ -30,8 +32,6 @@ _size = _Size()
 def executor(workers: int | None = None) -> Any:
     """The shared pool, by default at its latest size. Its processes stay for later calls, unless
     one has crashed or what they inherit from this process has changed."""
-    from loky import get_reusable_executor
-
     _size.workers = workers or _size.workers
     return get_reusable_executor(
         _size.workers,
@@ -43,7 +43,7 @@ def executor(workers: int | None = None) -> Any:
     )
 
 
-def call(function: Callable[..., T], *arguments: Any) -> T:
+def call[T](function: Callable[..., T], *arguments: Any) -> T:
     """The result of a function in a worker process. Raises `BrokenExecutor` if that dies."""
     try:
         result: T = executor().submit(function, *arguments).result()
@@ -69,8 +69,6 @@ def cause_of_loss(error: BaseException) -> str:
 
 def _obey_parent(parent: int, folder: Path, path: list[str]) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
-    import psutil
-
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # an environment's prints are not results
     sys.path[:] = path

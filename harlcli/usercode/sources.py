@@ -38,14 +38,14 @@ class Sources(dict[Path, bytes]):
         self.description: Any = None
 
     @classmethod
-    def of(cls, files: Mapping[Path, bytes]) -> "Sources":
+    def of(cls, files: Mapping[Path, bytes]) -> Sources:
         return files if isinstance(files, cls) else cls(files)
 
     def key(self, path: Path) -> Hashable:
         """The same for a Python file and for a run's copy of it."""
         return self.origins.get(path, path), self[path]
 
-    def take(self, other: "Sources") -> None:
+    def take(self, other: Sources) -> None:
         """Add what a copy has found out."""
         self.modules |= other.modules
         self.dependencies.add(other.dependencies)
@@ -128,5 +128,5 @@ def imported_names(source: bytes) -> tuple[str, ...]:
 
     try:
         return tuple(names(ast.parse(source)))
-    except (SyntaxError, ValueError):  # reported if the module is ever run
+    except SyntaxError, ValueError:  # reported if the module is ever run
         return ()

@@ -33,7 +33,7 @@ class DynaQSettings(ActionValueSettings):
     )
     memory: Whole = Field(100_000, ge=1, le=10**8, description="Otherwise: steps kept for replay.")
 
-    def build(self, context: Context, advice: Advice) -> "DynaQ":
+    def build(self, context: Context, advice: Advice) -> DynaQ:
         if self.bonus and not context.representation.is_table:
             raise SettingError("algorithm.bonus", "counts tries of each state, so it needs a table")
         return DynaQ(self, context, advice)

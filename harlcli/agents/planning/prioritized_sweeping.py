@@ -60,7 +60,7 @@ class PrioritizedSweepingSettings(ActionValueSettings):
         tiles = min(max(round(COARSE_STATES ** (1 / len(dimensions))), 3), 100)
         return TilesSettings(name="tiles", tiles=tiles, layers=1)
 
-    def build(self, context: Context, advice: Advice) -> "PrioritizedSweeping":
+    def build(self, context: Context, advice: Advice) -> PrioritizedSweeping:
         coder = context.representation
         if not isinstance(coder, TileCoder) or coder.active > 1:
             raise SettingError(

@@ -53,7 +53,7 @@ class TemporalDifferenceSettings(ActionValueSettings):
         if self.traces.startswith("replacing") and config.tiling and not config.tiling.is_tiled:
             raise problem("`replacing` needs tiles or a table", "algorithm.traces")
 
-    def build(self, context: Context, advice: Advice) -> "TdAgent":
+    def build(self, context: Context, advice: Advice) -> TdAgent:
         agents = {"sarsa": Sarsa, "q_learning": QLearning, "expected_sarsa": ExpectedSarsa}
         return agents[self.name](self, context, advice)
 

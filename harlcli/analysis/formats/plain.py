@@ -2,10 +2,13 @@
 
 import io
 import re
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
-if TYPE_CHECKING:
-    from harlcli.analysis.tables import Table
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Table as RichTable
+
+lazy from harlcli.analysis.tables import Table
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 PIPED_WIDTH = 1000
@@ -20,12 +23,8 @@ def one_line(text: str) -> str:
     return " ".join(inert(text).splitlines())
 
 
-def print_table(table: "Table", file: TextIO) -> None:
+def print_table(table: Table, file: TextIO) -> None:
     """Only a terminal has its long lines wrapped."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table as RichTable
-
     width = None if file.isatty() else PIPED_WIDTH
     console = Console(
         file=file, markup=False, emoji=False, highlight=False, width=width, force_jupyter=False
@@ -48,7 +47,7 @@ def print_table(table: "Table", file: TextIO) -> None:
     console.print()
 
 
-def plain(tables: list["Table"]) -> str:
+def plain(tables: list[Table]) -> str:
     text = io.StringIO()
     for table in tables:
         print_table(table, text)

@@ -1,7 +1,7 @@
 """Mountain Car's phase plane: position across, velocity upward."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,9 +13,7 @@ from harlcli.analysis.pictures.maps import Lattice, value_label
 from harlcli.core.drawing import BLUE, ORANGE
 from harlcli.jit.struct import Arrays
 from harlcli.scenarios.mountain_car import LEFT, RIGHT, TOP_SPEED
-
-if TYPE_CHECKING:
-    from harlcli.runner.saved_agent import SavedAgent
+lazy from harlcli.runner.saved_agent import SavedAgent
 
 SAMPLES = 100
 EPISODES, MOST_DOTS = 20, 4000  # of an advised policy
@@ -41,7 +39,7 @@ def draw_car_pheromone(axes: Axes, agent: Arrays) -> None:
     _label(axes)
 
 
-def draw_car_policy(axes: Axes, agent: "SavedAgent | Arrays") -> None:
+def draw_car_policy(axes: Axes, agent: SavedAgent | Arrays) -> None:
     """The greedy action in every state. Advice may depend on the episode so far, so an advised
     agent's actions are drawn where it takes them. Bare arrays give the policy of Q alone."""
     palette = ListedColormap(list(ACTIONS.values()))

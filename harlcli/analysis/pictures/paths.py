@@ -1,7 +1,7 @@
 """The ways that trained agents take. Runs do not store them, so they are played again."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,8 @@ from harlcli.config.validation import Experiment
 from harlcli.errors import HarlError
 from harlcli.store.manifest import CONFIG, RESULTS_VERSION, results_version
 from harlcli.store.run import RunDirectory
-
-if TYPE_CHECKING:
-    from harlcli.runner.saved_agent import SavedAgent
+lazy from harlcli.runner.replay import Replay
+lazy from harlcli.runner.saved_agent import SavedAgent
 
 MAX_REPLAYED_STEPS = 20_000_000  # a few seconds
 
@@ -28,8 +27,6 @@ def final_path(run: RunDirectory, trial: int) -> FinalPath | None:
     """The trial's last episode, where built-in code can replay it exactly and soon. Otherwise a
     greedy episode of its saved agent, or None if even that needs the run's own code or a config
     that this version cannot read."""
-    from harlcli.runner.replay import Replay  # brings in the compiler
-
     (scores,) = run.trials[run.trials["trial"] == trial]
     if not (experiment := _experiment(run)):
         return None
@@ -49,13 +46,11 @@ def final_path(run: RunDirectory, trial: int) -> FinalPath | None:
     return FinalPath(trajectory.states, f"{what}: {len(trajectory.actions):,} steps{ending}")
 
 
-def advised_agent(run: RunDirectory, trial: int) -> "SavedAgent | None":
+def advised_agent(run: RunDirectory, trial: int) -> SavedAgent | None:
     """The trial's agent, if advice is a part of its policy and needs none of the run's own code."""
     experiment = _experiment(run)
     if not (experiment and experiment.config.heuristic.advises_saved_agents):
         return None
-    from harlcli.runner.saved_agent import SavedAgent  # brings in the compiler
-
     return SavedAgent(run, trial) if _is_built_in(experiment) else None
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
+lazy from scipy.spatial import KDTree
 
 from harlcli.core.context import Context
 from harlcli.core.heuristic import Heuristic
@@ -114,8 +115,6 @@ def _nearest_actions(
     path: Path, cases: Cases, choices: NDArray[np.float64], are_binned: bool
 ) -> NDArray[np.int64]:
     """The number of each case's action. One between bins goes to the nearest."""
-    from scipy.spatial import KDTree
-
     if (size := cases.actions.shape[1]) != choices.shape[1]:
         raise InputError(f"{path}: its actions have {size} numbers, not {choices.shape[1]}")
     taken = np.nan_to_num(cases.actions, nan=1e100, posinf=1e100, neginf=-1e100)

@@ -26,7 +26,7 @@ class KdTree(Struct):
     gaps: Floats  # and their squared distances
 
     @classmethod
-    def over(cls, points: NDArray[np.float64], labels: NDArray[np.int64]) -> "KdTree":
+    def over(cls, points: NDArray[np.float64], labels: NDArray[np.int64]) -> KdTree:
         depth = max(math.ceil(math.log2(len(points) / LEAF_SIZE)), 0)
         leaves, size = 2**depth, points.shape[1]
         leaf_size = math.ceil(len(points) / leaves)
@@ -48,7 +48,7 @@ class KdTree(Struct):
     def __init__(self, **fields: object) -> None:
         super().__init__(waiting=zeros(MAX_DEPTH, np.int64), gaps=zeros(MAX_DEPTH), **fields)
 
-    def sharing(self) -> "KdTree":
+    def sharing(self) -> KdTree:
         """The same points, for a search in another thread."""
         names = ("leaves", "leaf_size", "points", "labels", "lows", "highs")
         return KdTree(**{name: getattr(self, name) for name in names})

@@ -55,7 +55,7 @@ class Pheromone(Heuristic):
     futures: Floats
     future_tiles: TileRows
 
-    def __init__(self, given: "PheromoneSettings", context: Context) -> None:
+    def __init__(self, given: PheromoneSettings, context: Context) -> None:
         super().__init__()
         self.scenario, self.actions = context.scenario, context.scenario.actions
         self.coder = coder = tile_coder(context)

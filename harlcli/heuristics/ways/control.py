@@ -45,7 +45,7 @@ class RollIn(Control):
     measures: bool  # whether the horizon is the length of the first advised episode
     is_measuring: bool
 
-    def __init__(self, given: "AdviceSettings", heuristic: Heuristic, context: Context) -> None:
+    def __init__(self, given: AdviceSettings, heuristic: Heuristic, context: Context) -> None:
         super().__init__(given, heuristic, context)
         self.measures = given.horizon is None
         self.first_horizon = context.max_steps if given.horizon is None else given.horizon

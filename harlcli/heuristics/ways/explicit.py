@@ -34,7 +34,7 @@ class Explicit(Bonus):
     last_action: int
     last_reward: float
 
-    def __init__(self, given: "AdviceSettings", heuristic: Heuristic, context: Context) -> None:
+    def __init__(self, given: AdviceSettings, heuristic: Heuristic, context: Context) -> None:
         super().__init__(given, heuristic, context)
         self.representation, actions = context.representation, context.scenario.actions
         self.table = self.representation.action_values(actions)

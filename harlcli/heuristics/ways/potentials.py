@@ -27,7 +27,7 @@ class Shaping(Way):
     potentials: Vector  # Φ(x, ·) in the latest state
     largest: float
 
-    def __init__(self, given: "AdviceSettings", heuristic: Heuristic, context: Context) -> None:
+    def __init__(self, given: AdviceSettings, heuristic: Heuristic, context: Context) -> None:
         super().__init__(given, heuristic, context)
         self.looks_ahead = not (heuristic.values_states or given.shapes_as_published)
         self.is_evaluated &= self.looks_ahead
@@ -70,7 +70,7 @@ class Initial(Way):
     is_whole: Floats
     state: Floats
 
-    def __init__(self, given: "AdviceSettings", heuristic: Heuristic, context: Context) -> None:
+    def __init__(self, given: AdviceSettings, heuristic: Heuristic, context: Context) -> None:
         super().__init__(given, heuristic, context)
         scenario, features = context.scenario, context.representation
         self.varies = True  # it is over before the first episode

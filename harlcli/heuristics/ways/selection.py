@@ -20,7 +20,7 @@ class Selection(Way):
     eta: float
     beta: float
 
-    def __init__(self, given: "AdviceSettings", heuristic: Heuristic, context: Context) -> None:
+    def __init__(self, given: AdviceSettings, heuristic: Heuristic, context: Context) -> None:
         super().__init__(given, heuristic, context)
         self.eta, self.beta = given.eta, given.beta
 

@@ -49,7 +49,7 @@ class Way(Advice):
     is_over: bool
     given: bool
 
-    def __init__(self, given: "AdviceSettings", heuristic: Heuristic, context: Context) -> None:
+    def __init__(self, given: AdviceSettings, heuristic: Heuristic, context: Context) -> None:
         super().__init__(heuristic=heuristic, rng=Random(), psi=given.schedule())
         self.fade = 1.0 if given.fade is None else given.fade
         self.is_evaluated = given.advises_saved_agents

@@ -156,9 +156,6 @@ class _Unassembled(codegen.JITCodeLibrary):  # type: ignore[misc]
     """One function's LLVM IR. Only the outermost caller links what it calls, and does so once."""
 
     def _optimize_functions(self, module: Any) -> None:
-        if numba.version_info.short < (0, 62):  # before LLVM's new pass manager
-            super()._optimize_functions(module)
-            return
         module.data_layout = self._codegen._data_layout
         for function in module.functions:
             if not function.is_declaration:

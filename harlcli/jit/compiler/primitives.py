@@ -1,7 +1,6 @@
 """The LLVM instructions for each operator and function on vectors."""
 
 import operator
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -255,9 +254,7 @@ def _iterate_tiles(context: Any, builder: Any, signature: Any, values: Any) -> A
 
 @primitive(host.nanoseconds, returns=types.int64)
 def _nanoseconds(e: Emitter) -> Any:
-    # The clock behind time.perf_counter. Neither spelling needs the GIL.
-    if sys.version_info < (3, 13):
-        return e.call("_PyTime_GetPerfCounter", INT64)
+    # The clock behind time.perf_counter, which needs no GIL.
     now = cgutils.alloca_once(e.builder, INT64)
     e.call("PyTime_PerfCounterRaw", INT32, now)
     return e.builder.load(now)

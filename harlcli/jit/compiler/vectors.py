@@ -190,7 +190,8 @@ def _register_typing(function: Any, forms: list[tuple[Any, Any]]) -> None:
 
         def generic(self, arguments: Any, keywords: Any) -> Any:
             for accepts, returns in () if keywords else forms:
-                if len(arguments) == len(accepts) and all(map(isinstance, arguments, accepts)):
+                fits = map(isinstance, arguments, accepts, strict=True)
+                if len(arguments) == len(accepts) and all(fits):
                     result = returns if isinstance(returns, types.Type) else returns(*arguments)
                     return result(*arguments)
             return None

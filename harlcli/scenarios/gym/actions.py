@@ -64,7 +64,7 @@ def _axes(space: spaces.Space[Any], bins: Iterator[int]) -> list[Sequence[Any]]:
         case spaces.Discrete():
             return [range(space.start, space.start + space.n)]
         case spaces.MultiDiscrete():
-            return list(map(range, space.start.flat, (space.start + space.nvec).flat))
+            return list(map(range, space.start.flat, (space.start + space.nvec).flat, strict=True))
         case spaces.MultiBinary():
             return [range(2)] * math.prod(space.shape)
         case spaces.Box() if space.is_bounded() and abs(space.high).max() < 1e30:

@@ -3,11 +3,12 @@
 import ast
 import inspect
 import re
+from annotationlib import Format
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from numbers import Real
 from pathlib import Path
-from types import NoneType, UnionType
+from types import NoneType
 from typing import Any, Union, get_args, get_origin
 
 import numpy as np
@@ -55,7 +56,9 @@ def _parameters(creator: Callable[..., Any]) -> dict[str, tuple[Any, Any]]:
         parameters: Any = ()
         # A compiled function has no signature, and an annotation can be any text.
         with suppress(Exception):
-            parameters = inspect.signature(function).parameters.values()
+            parameters = inspect.signature(
+                function, annotation_format=Format.FORWARDREF
+            ).parameters.values()
             parameters = inspect.signature(function, eval_str=True).parameters.values()
         named = (each for each in parameters if each.kind in PARAMETERS_BY_NAME)
         found = {each.name: (each.default, each.annotation) for each in named} | found
@@ -65,7 +68,7 @@ def _parameters(creator: Callable[..., Any]) -> dict[str, tuple[Any, Any]]:
 
 
 def _alternatives(annotation: Any) -> list[Any]:
-    is_union = get_origin(annotation) in (Union, UnionType)
+    is_union = get_origin(annotation) is Union
     return [a for a in get_args(annotation) if a is not NoneType] if is_union else [annotation]
 
 
@@ -129,7 +132,7 @@ def _usual(examples: list[Any]) -> Any:
 def _literal(text: str, key: str) -> Any:
     try:
         return ast.literal_eval(text)
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         raise SettingError(
             f"scenario.{key}", f"{text!r:.60} is not a tuple; write it as [2, 2]"
         ) from None

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import cloudpickle
 import gymnasium
@@ -32,7 +32,6 @@ from harlcli.usercode.state import state_digest
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 NEUTRAL_WRAPPERS = (TimeLimit, OrderEnforcing, PassiveEnvChecker)
 SUCCESS_KEY = re.compile(rb"""["']is_success["']|\bis_success=""")
 
@@ -98,7 +97,7 @@ def _described_afresh(
     return found
 
 
-def where_safe(
+def where_safe[T](
     function: Callable[..., T], given: GymnasiumSettings, sources: Sources, *arguments: Any
 ) -> T:
     """The result of a function that makes the environment, in a worker process if it needs one."""

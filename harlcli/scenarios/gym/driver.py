@@ -26,7 +26,7 @@ CONTRACT = (
 class Driver:
     """An exception cannot cross a callback, so it is kept for later."""
 
-    def __init__(self, bridge: "Bridge", env: Env, source: Factory) -> None:
+    def __init__(self, bridge: Bridge, env: Env, source: Factory) -> None:
         self.bridge, self.env, self.source = bridge, _without_idle_wrappers(env, source), source
         self.failure: BaseException | None = None
         self.choices = bridge.action_choices

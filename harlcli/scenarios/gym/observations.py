@@ -38,7 +38,7 @@ class Observations(NamedTuple):
     left_out: list[str]  # those that are not numbers, and that nobody chose to leave out
 
     @classmethod
-    def of(cls, space: Space, chosen: list[int | str] | None) -> "Observations":
+    def of(cls, space: Space, chosen: list[int | str] | None) -> Observations:
         left_out: list[str] = []
         shape = _shape(space, chosen, "", left_out)
         if not (size := _size(shape)):

@@ -41,7 +41,7 @@ class Registration:
     spec: EnvSpec | bytes | None = None  # pickled, where each trial is to get a copy of its own
 
     @classmethod
-    def of(cls, given: GymnasiumSettings) -> "Registration":
+    def of(cls, given: GymnasiumSettings) -> Registration:
         if given.file or ":" in str(given.id) or _unimported_package(str(given.id)):
             return cls(Hosting.OWN_PROCESS)
         spec = _look_up(str(given.id))

@@ -10,6 +10,10 @@ from harlcli.core.scenario import MAX_ACTIONS, Scenario
 from harlcli.scenarios.settings import ScenarioSettings
 from harlcli.settings import File, Files, Index, Real, Seed, Whole, by_shape, problem
 from harlcli.usercode.sources import Sources
+lazy from harlcli.scenarios.gym.bridge import Bridge
+lazy from harlcli.scenarios.gym.description import where_safe
+lazy from harlcli.scenarios.gym.file_use import file_use
+lazy from harlcli.scenarios.gym.transition_table import TransitionTable
 
 BinCount = Annotated[Whole, Field(ge=2, le=MAX_ACTIONS)]
 
@@ -49,7 +53,7 @@ class EnvironmentSettings(ScenarioSettings):
         return bool(self.file) or ":" in str(self.id)
 
     @property
-    def bridged(self) -> "GymnasiumSettings":
+    def bridged(self) -> GymnasiumSettings:
         """The same environment, as it is made and stepped."""
         return GymnasiumSettings.model_construct(**{**dict(self), "name": "gymnasium"})
 
@@ -67,9 +71,6 @@ class EnvironmentSettings(ScenarioSettings):
         return super().resolved(scenario).model_copy(update={"id": versioned})
 
     def try_files(self, files: Files) -> tuple[Mapping[Path, str | None], bool]:
-        from harlcli.scenarios.gym.description import where_safe
-        from harlcli.scenarios.gym.file_use import file_use
-
         return where_safe(file_use, self.bridged, Sources.of(files))
 
 
@@ -129,8 +130,6 @@ class GymnasiumSettings(EnvironmentSettings):
         return super().resolved(scenario).model_copy(update=defaults)
 
     def build(self, files: Files) -> Scenario:
-        from harlcli.scenarios.gym.bridge import Bridge
-
         return Bridge(self, Sources.of(files))
 
 
@@ -140,6 +139,4 @@ class TransitionTableSettings(EnvironmentSettings):
     name: Literal["transition_table"]
 
     def build(self, files: Files) -> Scenario:
-        from harlcli.scenarios.gym.transition_table import TransitionTable
-
         return TransitionTable(self, Sources.of(files))

@@ -74,7 +74,7 @@ class TileValues(Struct):
                     self.offsets[d] = where(own, rng.random(), self.offsets[d])
                     self.multipliers[d] = where(own, rng.below(2**30) / 2**30, self.multipliers[d])
 
-    def copy_learning(self, other: "TileValues") -> None:
+    def copy_learning(self, other: TileValues) -> None:
         for row in range(len(self.weights)):
             self.weights[row], self.usage[row] = other.weights[row], other.usage[row]
         self.updates = other.updates
