@@ -109,7 +109,7 @@ def find_spec(name: str, search: Sequence[str] | None) -> ModuleSpec | None:
     finders = (finder for finder in sys.meta_path if not hasattr(finder, "sources"))
     try:
         return next(filter(None, (finder.find_spec(name, search) for finder in finders)), None)
-    except KeyError:  # a nested namespace package looks for its parent in `sys.modules`
+    except ModuleNotFoundError:  # a nested namespace package looks for its parent in `sys.modules`
         spec = ModuleSpec(name, None, is_package=True)
         folder = name.rpartition(".")[2]
         spec.submodule_search_locations = [str(Path(place, folder)) for place in search or ()]
