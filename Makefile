@@ -23,7 +23,7 @@ lint: .venv/develops
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/develops .venv-jax/ready .venv-mushroom/ready  ## PARTS="peers startup" picks some
+bench: .venv/develops .venv-jax/ready .venv-mushroom/mushroom  ## PARTS="peers startup" picks some
 	$(BIN)/python -m benchmarks.speed $(PARTS)
 
 soak: .venv/develops  ## kills runs at 100 random moments, and fills the disk
@@ -76,8 +76,13 @@ $(BIN)/python:
 		--editable . pytest pytest-xdist
 	touch $@
 
-# Each peer has an environment of its own: gymnax needs an older Gymnasium than harl does.
+# Each peer has an environment of its own: gymnax needs an older Gymnasium than the tests do.
+# It also declares an older Python, but runs on this one.
 .venv-%/ready: benchmarks/peers/%.txt
 	$(PYTHON) -m venv .venv-$*
-	.venv-$*/bin/python -m pip install --quiet --requirement $<
+	.venv-$*/bin/python -m pip install --quiet --ignore-requires-python --requirement $<
+	touch $@
+
+.venv-mushroom/mushroom: .venv-mushroom/ready
+	.venv-mushroom/bin/python -m pip install --quiet --no-deps mushroom-rl==1.10.2
 	touch $@
