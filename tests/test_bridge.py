@@ -200,6 +200,11 @@ def test_a_faulty_environment_fails_the_trial(scenario, message):
             "offers none",
         ),
         ({"scenario": gym("Acrobot-v1"), "tiling": {"tiles": 30}}, "tiling.groups"),
+        pytest.param(
+            {"scenario": gym("LunarLander-v3"), "tiling": "tiles"},
+            "tiling.groups",
+            marks=pytest.mark.slow,
+        ),
         ({"scenario": {"name": "transition_table", "id": "CartPole-v1"}}, "use `name: gymnasium`"),
         (
             {
